@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.28)
+project(Handscope VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HANDSCOPE_TESTS "Build the tests and benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(MSVC)
+  add_compile_options(/W4 /utf-8 /permissive- /bigobj)
+else()
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+endif()
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+endif()
+
+include(.setup/embed.cmake)
+
+add_subdirectory(core)
+add_subdirectory(assets)
+add_subdirectory(render)
+#add_subdirectory(app)
+if(HANDSCOPE_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,31 @@
+# What building and running Handscope needs. OpenXR comes from the distribution.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler=2.0
+  - gxx=15
+  - cmake=4
+  - ninja=1
+  - ccache=4
+  - shaderc=2026
+  - imgui=1.92.3
+  - implot=0.17
+  - glfw=3
+  - libvulkan-headers=1.4.341
+  - libvulkan-loader=1.4.341
+  - vulkan-memory-allocator=3.3
+  - glm=1.0
+  - fonts-conda-forge=1
+  - fontconfig=2
+  - assimp=6.0
+  - draco=1.5
+  - meshoptimizer=1.0
+  - libpng=1.6
+  - libjpeg-turbo=3
+  - libwebp=1
+  - cli11=2
+  - fast_float=8
+  - fmt=12
+  - nlohmann_json=3.12
+  - reproc-cpp=14
