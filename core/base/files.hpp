@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace handscope {
+
+using Bytes = std::vector<std::byte>;
+
+inline std::string_view as_text(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+/// Text is UTF-8 throughout; these two are the only crossings to and from native paths.
+std::string to_utf8(const std::filesystem::path& path);
+std::filesystem::path path_from_utf8(std::string_view text);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+/// These throw an Error that names the file and the cause.
+std::ifstream open_input(const std::filesystem::path& path);
+Bytes read_file(const std::filesystem::path& path, std::uintmax_t size_limit);
+
+enum class Overwrite : bool { no, yes };
+
+/// A file that appears whole on commit(), or not at all.
+class AtomicFile {
+public:
+    AtomicFile(std::filesystem::path path, Overwrite overwrite);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    ~AtomicFile();
+
+    void write(std::string_view text);
+    void commit();
+
+private:
+    void check_stream() const;
+
+    std::filesystem::path path_;
+    std::filesystem::path partial_;
+    std::ofstream stream_;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view content, Overwrite overwrite);
+
+} // namespace handscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+namespace handscope {
+
+/// ASCII letters only, so UTF-8 passes through whole.
+inline std::string lower_case(std::string_view text) {
+    std::string lower{text};
+    std::ranges::transform(lower, lower.begin(),
+                           [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+    return lower;
+}
+
+/// Users' text for one line of a terminal or label: control characters become '?'.
+inline std::string printable(std::string_view text) {
+    std::string line{text};
+    std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+    return line;
+}
+
+} // namespace handscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/pinch/detector.hpp"
+
+#include <vector>
+
+namespace handscope {
+
+enum class PinchEnd : std::uint8_t { release, loss, focus, end };
+inline constexpr EnumNames<PinchEnd, 4> pinch_end_names{{"release", "loss", "focus", "end"}};
+
+/// What ended a pinch, given the state in its first frame off.
+PinchEnd cause_of_end(const PinchState& state);
+
+struct Pinch {
+    Side side = Side::left;
+    Time start{};
+    /// The first frame off or, for a pinch that is still held, the latest frame.
+    Time end{};
+    PinchEnd ended_by = PinchEnd::end;
+};
+
+/// Runs a detector on each hand and lists the pinches in the order that they began.
+class PinchLog {
+public:
+    explicit PinchLog(const PinchSettings& settings);
+
+    void add(const Frame& frame);
+    const std::vector<Pinch>& pinches() const { return pinches_; }
+    const PinchState& state(Side side) const { return detectors_[side].state(); }
+
+private:
+    PerSide<PinchDetector> detectors_;
+    PerSide<std::size_t> latest_;
+    std::vector<Pinch> pinches_;
+};
+
+} // namespace handscope
