@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/base/files.hpp"
+
+#include <glm/mat4x4.hpp>
+#include <nlohmann/json.hpp>
+
+#include <optional>
+
+namespace handscope::gltf {
+
+using Json = nlohmann::json;
+
+enum class Component : std::uint16_t { i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f32 = 5126 };
+enum class Usage : std::uint16_t { other = 0, vertices = 34962, indices = 34963 };
+
+/// A glTF file whose buffers and images all lie in one block, as in a GLB. Whatever we do not
+/// understand stays in `json` as it came. Reads are checked: a bad index or range throws.
+struct Document {
+    Json json = {{"asset", {{"version", "2.0"}}}};
+    Bytes binary;
+
+    std::span<const std::byte> view_bytes(std::size_t view) const;
+    std::size_t add_view(std::span<const std::byte> bytes, Usage usage);
+
+    /// Every component of an accessor, with normalisation and sparse values applied.
+    std::vector<float> read(std::size_t accessor) const;
+
+    /// Stores the data and returns the JSON of an accessor for it. `type` is "VEC3" or the like.
+    Json store(std::span<const std::byte> bytes, Component component, std::string_view type, Usage usage);
+    /// As above, with the bounds that positions and key times need.
+    Json store(std::span<const float> values, std::string_view type, Usage usage);
+
+    /// Appends to a top-level array such as "nodes", and returns the index.
+    std::size_t add(const char* array, Json element);
+
+    /// Leaves out accessors and buffer views that nothing refers to.
+    std::string to_glb() const;
+};
+
+std::size_t components_in(std::string_view type);
+std::size_t size_of(Component component);
+
+/// The elements of an optional array member, or none.
+std::span<Json> elements(Json& object, const char* key);
+std::span<const Json> elements(const Json& object, const char* key);
+/// The member at a JSON pointer such as "/extensions/VRM", or null.
+Json* find(Json& object, const char* pointer);
+const Json* find(const Json& object, const char* pointer);
+
+void forget_extension(Json& json, std::string_view name);
+
+/// A node's matrix, or its translation, rotation and scale as one.
+glm::mat4 local_matrix(const Json& node);
+void set_local_matrix(Json& node, const glm::mat4& matrix);
+
+} // namespace handscope::gltf

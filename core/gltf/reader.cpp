@@ -1,0 +1,154 @@
+#include "core/gltf/reader.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/gltf/compression.hpp"
+#include "core/model/model.hpp"
+
+#include <assimp/Base64.hpp>
+
+#include <charconv>
+#include <cstring>
+
+namespace handscope::gltf {
+
+namespace {
+
+using Span = std::span<const std::byte>;
+
+constexpr int deepest_json = 100;
+
+struct Chunks {
+    Span json;
+    Span binary;
+};
+
+Chunks split_glb(Span content) {
+    if (!as_text(content).starts_with("glTF")) {
+        return {content, {}};
+    }
+    const auto slice = [&](std::size_t offset, std::size_t size) {
+        if (offset + size > content.size()) {
+            fail("the file is cut short: it has {} bytes and needs {}", content.size(), offset + size);
+        }
+        return content.subspan(offset, size);
+    };
+    const auto word = [&](std::size_t offset) {
+        std::uint32_t value = 0;
+        std::memcpy(&value, slice(offset, 4).data(), 4);
+        return std::size_t{value};
+    };
+    if (word(4) != 2) {
+        fail("this is glTF version {}; export it as glTF 2.0", word(4));
+    }
+    Chunks chunks{.json = slice(20, word(12))};
+    if (const std::size_t next = 20 + chunks.json.size(); next + 8 <= slice(0, word(8)).size()) {
+        chunks.binary = slice(next + 8, word(next));
+    }
+    return chunks;
+}
+
+std::string percent_decoded(std::string_view uri) {
+    std::string text;
+    for (std::size_t i = 0; i < uri.size(); ++i) {
+        unsigned char code = 0;
+        const char* digits = uri.data() + i + 1;
+        const bool escaped = uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+        text += escaped ? static_cast<char>(code) : uri[i];
+        i += escaped ? 2 : 0;
+    }
+    return text;
+}
+
+Bytes read_uri(const std::string& uri, const std::filesystem::path& folder) {
+    if (!uri.starts_with("data:")) {
+        return read_file(folder / path_from_utf8(percent_decoded(uri)), largest_model_file);
+    }
+    const std::vector<std::uint8_t> decoded = Assimp::Base64::Decode(uri.substr(uri.find(',') + 1));
+    const Span bytes = std::as_bytes(std::span{decoded});
+    return {bytes.begin(), bytes.end()};
+}
+
+Span range_of(const Json& view, const std::vector<Bytes>& buffers) {
+    const auto buffer = view.at("buffer").get<std::size_t>();
+    const auto offset = view.value("byteOffset", std::size_t{0});
+    const auto length = view.at("byteLength").get<std::size_t>();
+    if (buffer >= buffers.size() || offset > buffers[buffer].size() || length > buffers[buffer].size() - offset) {
+        fail("buffer {} is shorter than the file says; it may have been cut short", buffer);
+    }
+    return Span{buffers[buffer]}.subspan(offset, length);
+}
+
+void gather_buffers(Document& document, Span glb_binary, const std::filesystem::path& folder) {
+    std::vector<Bytes> buffers;
+    for (const Json& buffer : elements(document.json, "buffers")) {
+        const Span inside = buffers.empty() ? glb_binary : Span{};
+        buffers.push_back(buffer.contains("uri") ? read_uri(buffer["uri"], folder) : Bytes{inside.begin(), inside.end()});
+    }
+    for (Json& view : elements(document.json, "bufferViews")) {
+        Bytes decoded;
+        for (const char* meshopt : meshopt_extensions) {
+            if (const auto packed = take_extension(view, meshopt)) {
+                decoded = decode_meshopt(*packed, range_of(*packed, buffers));
+            }
+        }
+        const Span bytes = decoded.empty() ? range_of(view, buffers) : Span{decoded};
+        if (document.binary.size() + bytes.size() > 2 * largest_model_file) {
+            fail("its data unpacks to more than {} MiB", largest_model_file >> 19U);
+        }
+        document.binary.resize((document.binary.size() + 3) / 4 * 4);
+        view.update({{"buffer", 0}, {"byteOffset", document.binary.size()}, {"byteLength", bytes.size()}});
+        document.binary.insert(document.binary.end(), bytes.begin(), bytes.end());
+    }
+    for (const char* meshopt : meshopt_extensions) {
+        forget_extension(document.json, meshopt);
+    }
+}
+
+void gather_images(Document& document, const std::filesystem::path& folder, std::vector<std::string>& notes) {
+    for (Json& image : elements(document.json, "images")) {
+        if (!image.contains("uri")) {
+            continue;
+        }
+        try {
+            const Bytes bytes = read_uri(image["uri"], folder);
+            // Only images are taken in, so a model cannot smuggle another file into a repaired copy.
+            const std::string_view type = as_text(bytes).starts_with("\xABKTX 20") ? "image/ktx2" : image_media_type(bytes);
+            if (type.empty()) {
+                fail("{}: not PNG, JPEG, WebP or KTX2", printable(image["uri"].get<std::string>().substr(0, 80)));
+            }
+            image.update({{"bufferView", document.add_view(bytes, Usage::other)}, {"mimeType", type}});
+            image.erase("uri");
+        } catch (const Error& error) {
+            notes.push_back(fmt::format("A texture is missing: {}", error.what()));
+        }
+    }
+}
+
+} // namespace
+
+bool is_gltf(Span content, const std::filesystem::path& path) {
+    const std::string extension = extension_of(path);
+    return as_text(content).starts_with("glTF") || extension == ".gltf" || extension == ".glb" || extension == ".vrm";
+}
+
+Document read_document(Span content, const std::filesystem::path& folder, std::vector<std::string>& notes) {
+    const Chunks chunks = split_glb(content);
+    Document document{.json = Json::parse(as_text(chunks.json), [](int depth, Json::parse_event_t, Json&) {
+                          if (depth > deepest_json) {
+                              fail("its JSON is nested more than {} deep", deepest_json);
+                          }
+                          return true;
+                      })};
+    const Json* version = find(document.json, "/asset/version");
+    if (version == nullptr || !version->is_string() || !version->get<std::string>().starts_with('2')) {
+        fail("this is not glTF 2.0: asset.version is missing or another version");
+    }
+    gather_buffers(document, chunks.binary, folder);
+    gather_images(document, folder, notes);
+    decode_draco(document);
+    dequantize(document);
+    return document;
+}
+
+} // namespace handscope::gltf

@@ -1,0 +1,93 @@
+#include "core/import/import.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/gltf/reader.hpp"
+#include "core/import/assimp_scene.hpp"
+#include "core/import/gltf_bridge.hpp"
+
+#include <assimp/Importer.hpp>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+namespace handscope {
+
+namespace {
+
+// Not LimitBoneWeights: it drops the bones that have no weights, such as fingertips.
+constexpr unsigned steps = aiProcess_Triangulate | aiProcess_GenSmoothNormals | aiProcess_TransformUVCoords;
+
+const aiScene& checked(const aiScene* scene, const Assimp::Importer& importer) {
+    if (scene == nullptr || scene->mRootNode == nullptr) {
+        fail("{}", printable(importer.GetErrorString()));
+    }
+    return *scene;
+}
+
+Model import_gltf(std::span<const std::byte> content, const std::filesystem::path& folder) {
+    std::vector<std::string> notes;
+    const gltf::Document document = gltf::read_document(content, folder, notes);
+    const std::string glb = simplified_for_assimp(document);
+    Assimp::Importer importer;
+    const aiScene& scene = checked(importer.ReadFileFromMemory(glb.data(), glb.size(), steps, "glb"), importer);
+    Model model = convert_scene(scene, folder);
+    restore_from_gltf(document.json, model);
+    model.notes.insert(model.notes.begin(), notes.begin(), notes.end());
+    model.left_behind.clear();
+    return model;
+}
+
+Model import_other(const std::filesystem::path& path) {
+    Assimp::Importer importer;
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    const aiScene* scene = importer.ReadFile(to_utf8(path), steps | aiProcess_JoinIdenticalVertices | aiProcess_GlobalScale);
+    Model model = convert_scene(checked(scene, importer), path.parent_path());
+    // Assimp does not say which nodes the file calls bones, but engines keep unweighted end bones.
+    for (Node& node : model.nodes) {
+        node.is_bone = node.is_bone || (node.parent && model.nodes[*node.parent].is_bone && !node.has_mesh);
+    }
+    return model;
+}
+
+/// An engine makes bones of the plain nodes between two bones.
+Model with_linking_bones(Model model) {
+    std::vector<bool> under_bone;
+    under_bone.reserve(model.nodes.size());
+    for (const Node& node : model.nodes) {
+        under_bone.push_back(node.parent && (under_bone[*node.parent] || model.nodes[*node.parent].is_bone));
+    }
+    for (NodeIndex index = model.nodes.size(); index-- > 0;) {
+        const Node& node = model.nodes[index];
+        if (node.is_bone && node.parent && under_bone[*node.parent]) {
+            model.nodes[*node.parent].is_bone = true;
+        }
+    }
+    return model;
+}
+
+} // namespace
+
+Model import_model(const std::filesystem::path& path) {
+    const Bytes content = read_file(path, largest_model_file);
+    try {
+        if (content.empty()) {
+            fail("the file is empty");
+        }
+        return with_linking_bones(gltf::is_gltf(content, path) ? import_gltf(content, path.parent_path()) : import_other(path));
+    } catch (const gltf::Json::exception& error) {
+        const std::string_view what = error.what();
+        fail("{}: cannot read the model: malformed glTF: {}", to_utf8(path), printable(what.substr(what.find(' ') + 1, 200)));
+    } catch (const std::exception& error) {
+        fail("{}: cannot read the model: {}", to_utf8(path), error.what());
+    }
+}
+
+Model import_glb(std::span<const std::byte> content) {
+    return with_linking_bones(import_gltf(content, {}));
+}
+
+} // namespace handscope
