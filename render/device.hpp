@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/gpu.hpp"
+
+#include <vk_mem_alloc.h>
+#include <vulkan/vulkan_raii.hpp>
+
+namespace handscope::render {
+
+struct Device {
+    explicit Device(const GpuRequest& request);
+
+    vk::raii::Context context{vkGetInstanceProcAddr};
+    vk::raii::Instance instance{nullptr};
+    vk::raii::SurfaceKHR surface{nullptr};
+    vk::raii::PhysicalDevice physical{nullptr};
+    vk::PhysicalDeviceProperties properties;
+    std::uint32_t queue_family = 0;
+    bool has_anisotropy = false;
+    vk::raii::Device logical{nullptr};
+    vk::raii::Queue queue{nullptr};
+    std::unique_ptr<VmaAllocator_T, decltype(&vmaDestroyAllocator)> allocator{nullptr, vmaDestroyAllocator};
+};
+
+void check(VkResult result, const char* action);
+
+} // namespace handscope::render

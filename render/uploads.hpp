@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/model/model.hpp"
+#include "render/memory.hpp"
+#include "render/pipelines.hpp"
+
+namespace handscope::render {
+
+/// Records copies to the GPU into a frame's own commands, so an upload never waits.
+struct Uploader {
+    const Device& device;
+    const Pipelines& pipelines;
+    const vk::raii::CommandBuffer& commands;
+    /// Freed once the GPU has finished that frame.
+    std::vector<std::shared_ptr<const void>>& in_use;
+
+    vk::Buffer stage(std::span<const std::byte> bytes) const;
+};
+
+class Texture {
+public:
+    Texture(const Uploader& uploader, const Image& image);
+
+    /// The image must have the same size.
+    void replace(const Uploader& uploader, const Image& image) const;
+    vk::DescriptorSet descriptor() const { return descriptor_.set(); }
+    glm::uvec2 size() const { return image_.shape().size; }
+
+private:
+    GpuImage image_;
+    Descriptor descriptor_;
+};
+
+struct GpuMesh {
+    /// Vertices, then indices.
+    Buffer buffer;
+    vk::DeviceSize first_index_byte;
+};
+
+struct GpuModel {
+    GpuModel(const Uploader& uploader, const Model& model);
+
+    std::vector<GpuMesh> meshes;
+    std::vector<Texture> textures;
+};
+
+} // namespace handscope::render

@@ -1,0 +1,3 @@
+// The allocator is a single header, compiled here.
+#define VMA_IMPLEMENTATION
+#include <vk_mem_alloc.h>
