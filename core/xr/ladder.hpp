@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/xr/status.hpp"
+
+namespace handscope::xr {
+
+struct Rung {
+    Step step = Step::runtime;
+    bool ok = false;
+    std::string detail;
+    /// Only for a failing step.
+    std::string remedy;
+};
+
+/// The steps that hold, in order, and then the first that fails. `latest` is the newest live frame.
+/// `model` is the last step, which only the caller can know.
+std::vector<Rung> climb_ladder(const Status& status, const Frame& latest, const Rung& model);
+
+/// The session's facts as label and value, for a panel or a report.
+std::vector<std::pair<std::string, std::string>> describe(const Status& status, const Frame& latest);
+
+/// The ladder and the facts as plain text, for a bug report.
+std::string diagnosis_text(const std::vector<Rung>& ladder, const Status& status, const Frame& latest);
+
+} // namespace handscope::xr

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/xr/hand_tracker.hpp"
+#include "core/xr/pinch_actions.hpp"
+
+namespace handscope::xr {
+
+/// Fills frames from a session. A call that fails without losing the session costs only its own
+/// values, and is reported in the status.
+class Sampler {
+public:
+    Sampler(const Instance& instance, XrSession session, Status& status);
+
+    XrSpace space() const { return tracking_space_.get(); }
+    /// Creates the trackers, and again whenever the requested source changes.
+    void request(const TrackingRequest& request);
+    Frame sample(XrTime time);
+
+private:
+    const Instance& instance_;
+    XrSession session_;
+    Status& status_;
+    Handle<XrSpace> tracking_space_{xrDestroySpace};
+    Handle<XrSpace> view_space_{xrDestroySpace};
+    std::optional<TrackingRequest> request_;
+    std::chrono::steady_clock::time_point next_tracker_attempt_;
+    PerSide<std::optional<HandTracker>> trackers_;
+    std::optional<PinchActions> actions_;
+};
+
+} // namespace handscope::xr
