@@ -5,7 +5,7 @@ channels:
 dependencies:
   - clang-tools=22
   - clangxx=22
-  - python=3.13
+  - python=3.11
   - ruff=0.16
   - mypy=2
   - shellcheck=0.11

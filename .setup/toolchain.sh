@@ -25,7 +25,8 @@ install_environment() {
     mkdir -p "$deps"
     CONDA_PKGS_DIRS=${CONDA_PKGS_DIRS:-$deps/packages} MAMBA_ROOT_PREFIX=$deps/mamba XDG_CACHE_HOME=$deps/cache \
         CONDA_REGISTER_ENVS=false MAMBA_REGISTER_ENVS=false \
-        "$manager" "$verb" --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "${packages[@]}" >&2
+        "$manager" "$verb" --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "${packages[@]}" >&2 ||
+        die "$(basename "$manager") could not install: ${packages[*]}"
     touch "$stamp"
 }
 

@@ -77,7 +77,8 @@ Device::Device(const GpuRequest& request) : instance{make_instance(context, requ
     if (request.create_surface) {
         surface = {instance, request.create_surface(*instance)};
     }
-    physical = request.choose_gpu ? vk::raii::PhysicalDevice{instance, request.choose_gpu(*instance)} : best_gpu(instance, surface);
+    physical = request.choose_gpu ? vk::raii::PhysicalDevice{instance, request.choose_gpu(*instance)}
+                                  : best_gpu(instance, surface);
     properties = physical.getProperties();
     if (merit(physical, surface) == 0) {
         fail("{} cannot draw here with Vulkan 1.3. Update its driver.", properties.deviceName.data());
@@ -90,9 +91,11 @@ Device::Device(const GpuRequest& request) : instance{make_instance(context, requ
         extensions.push_back(vk::KHRSwapchainExtensionName);
     }
     const float priority = 1;
-    const vk::DeviceQueueCreateInfo queue_info{.queueFamilyIndex = queue_family, .queueCount = 1, .pQueuePriorities = &priority};
+    const vk::DeviceQueueCreateInfo queue_info{
+        .queueFamilyIndex = queue_family, .queueCount = 1, .pQueuePriorities = &priority};
     const vk::PhysicalDeviceFeatures features{.samplerAnisotropy = has_anisotropy ? vk::True : vk::False};
-    const vk::PhysicalDeviceVulkan13Features modern{.shaderDemoteToHelperInvocation = vk::True, .dynamicRendering = vk::True};
+    const vk::PhysicalDeviceVulkan13Features modern{.shaderDemoteToHelperInvocation = vk::True,
+                                                    .dynamicRendering = vk::True};
     const auto info = vk::DeviceCreateInfo{.pNext = &modern, .pEnabledFeatures = &features}
                           .setQueueCreateInfos(queue_info)
                           .setPEnabledExtensionNames(extensions);

@@ -7,8 +7,10 @@ namespace handscope::render {
 struct ImageCanvas::State {
     const Device& device;
     glm::uvec2 size;
-    GpuImage target{device, {size, vk::Format{format}, vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc}};
-    Buffer pixels{device, vk::DeviceSize{4} * size.x * size.y, vk::BufferUsageFlagBits::eTransferDst, Access::cpu_reads};
+    GpuImage target{
+        device,
+        {size, vk::Format{format}, vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc}};
+    Buffer pixels{device, vk::DeviceSize{4} * size.x* size.y, vk::BufferUsageFlagBits::eTransferDst, Access::cpu_reads};
     Renderer renderer{device, vk::Format{format}};
 };
 
@@ -20,7 +22,8 @@ Image ImageCanvas::draw(const Picture& picture) {
     auto& [device, size, target, pixels, renderer] = *state_;
     renderer.reserve();
     const vk::raii::CommandBuffer& commands = renderer.record(picture, {target.handle(), target.view(), size});
-    transition(commands, target.handle(), vk::ImageLayout::eColorAttachmentOptimal, vk::ImageLayout::eTransferSrcOptimal);
+    transition(commands, target.handle(), vk::ImageLayout::eColorAttachmentOptimal,
+               vk::ImageLayout::eTransferSrcOptimal);
     commands.copyImageToBuffer(target.handle(), vk::ImageLayout::eTransferSrcOptimal, pixels.handle(),
                                vk::BufferImageCopy{.imageSubresource = {vk::ImageAspectFlagBits::eColor, 0, 0, 1},
                                                    .imageExtent = {size.x, size.y, 1}});
@@ -39,7 +42,8 @@ struct BorrowedCanvas::State {
     Renderer renderer{device, format};
 };
 
-BorrowedCanvas::BorrowedCanvas(const Gpu& gpu, VkFormat format) : state_{std::make_unique<State>(gpu.device(), vk::Format{format})} {}
+BorrowedCanvas::BorrowedCanvas(const Gpu& gpu, VkFormat format)
+    : state_{std::make_unique<State>(gpu.device(), vk::Format{format})} {}
 
 BorrowedCanvas::~BorrowedCanvas() = default;
 

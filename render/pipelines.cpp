@@ -31,7 +31,8 @@ struct Recipe {
     bool writes_depth = true;
 };
 
-vk::raii::DescriptorSetLayout make_set_layout(const Device& device, vk::DescriptorType type, vk::ShaderStageFlags stage) {
+vk::raii::DescriptorSetLayout make_set_layout(const Device& device, vk::DescriptorType type,
+                                              vk::ShaderStageFlags stage) {
     const vk::DescriptorSetLayoutBinding binding{.descriptorType = type, .descriptorCount = 1, .stageFlags = stage};
     return {device.logical, vk::DescriptorSetLayoutCreateInfo{}.setBindings(binding)};
 }
@@ -41,14 +42,17 @@ vk::raii::PipelineLayout make_layout(const Device& device, const std::array<vk::
     return {device.logical, vk::PipelineLayoutCreateInfo{}.setSetLayouts(sets).setPushConstantRanges(constants)};
 }
 
-vk::raii::Pipeline make_pipeline(const Device& device, vk::PipelineLayout layout, vk::Format target, const Recipe& recipe) {
+vk::raii::Pipeline make_pipeline(const Device& device, vk::PipelineLayout layout, vk::Format target,
+                                 const Recipe& recipe) {
     const auto load = [&](std::span<const std::byte> code) {
-        return device.logical.createShaderModule({.codeSize = code.size(), .pCode = reinterpret_cast<const std::uint32_t*>(code.data())});
+        return device.logical.createShaderModule(
+            {.codeSize = code.size(), .pCode = reinterpret_cast<const std::uint32_t*>(code.data())});
     };
     const vk::raii::ShaderModule vertex = load(recipe.vertex_shader);
     const vk::raii::ShaderModule fragment = load(recipe.fragment_shader);
     const std::array<vk::PipelineShaderStageCreateInfo, 2> stages{
-        {{.stage = eVertex, .module = vertex, .pName = "main"}, {.stage = eFragment, .module = fragment, .pName = "main"}}};
+        {{.stage = eVertex, .module = vertex, .pName = "main"},
+         {.stage = eFragment, .module = fragment, .pName = "main"}}};
     const auto input = vk::PipelineVertexInputStateCreateInfo{}
                            .setVertexBindingDescriptions(recipe.bindings)
                            .setVertexAttributeDescriptions(recipe.attributes);
@@ -69,7 +73,8 @@ vk::raii::Pipeline make_pipeline(const Device& device, vk::PipelineLayout layout
     const auto blend = vk::PipelineColorBlendStateCreateInfo{}.setAttachments(over);
     const std::array changing{vk::DynamicState::eViewport, vk::DynamicState::eScissor};
     const auto dynamic = vk::PipelineDynamicStateCreateInfo{}.setDynamicStates(changing);
-    const auto formats = vk::PipelineRenderingCreateInfo{.depthAttachmentFormat = depth_format}.setColorAttachmentFormats(target);
+    const auto formats =
+        vk::PipelineRenderingCreateInfo{.depthAttachmentFormat = depth_format}.setColorAttachmentFormats(target);
     return {device.logical, nullptr,
             vk::GraphicsPipelineCreateInfo{.pNext = &formats,
                                            .pVertexInputState = &input,
@@ -114,7 +119,9 @@ Pipelines::Pipelines(const Device& device, vk::Format target)
     capsule = make({.vertex_shader = embedded::capsule_vert(),
                     .fragment_shader = embedded::capsule_frag(),
                     .bindings = {{0, sizeof(Capsule), vk::VertexInputRate::eInstance}},
-                    .attributes = {{0, 0, vec4, offsetof(Capsule, from)}, {1, 0, vec4, offsetof(Capsule, to)}, {2, 0, vec4, offsetof(Capsule, color)}},
+                    .attributes = {{0, 0, vec4, offsetof(Capsule, from)},
+                                   {1, 0, vec4, offsetof(Capsule, to)},
+                                   {2, 0, vec4, offsetof(Capsule, color)}},
                     .topology = strip,
                     .culling = vk::CullModeFlagBits::eBack,
                     .blends = true});
@@ -123,14 +130,17 @@ Pipelines::Pipelines(const Device& device, vk::Format target)
                  .topology = strip,
                  .blends = true,
                  .writes_depth = false});
-    billboard = make({.vertex_shader = embedded::quad_vert(), .fragment_shader = embedded::billboard_frag(), .topology = strip});
+    billboard = make(
+        {.vertex_shader = embedded::quad_vert(), .fragment_shader = embedded::billboard_frag(), .topology = strip});
 }
 
 Descriptor::Descriptor(const Device& device, vk::DescriptorSetLayout layout, vk::DescriptorType type) : pool_{nullptr} {
     const vk::DescriptorPoolSize size{type, 1};
     pool_ = {device.logical,
-             vk::DescriptorPoolCreateInfo{.flags = vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet, .maxSets = 1}.setPoolSizes(size)};
-    set_ = device.logical.allocateDescriptorSets(vk::DescriptorSetAllocateInfo{.descriptorPool = pool_}.setSetLayouts(layout))
+             vk::DescriptorPoolCreateInfo{.flags = vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet, .maxSets = 1}
+                 .setPoolSizes(size)};
+    set_ = device.logical
+               .allocateDescriptorSets(vk::DescriptorSetAllocateInfo{.descriptorPool = pool_}.setSetLayouts(layout))
                .front()
                .release();
 }

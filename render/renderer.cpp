@@ -19,10 +19,14 @@ Viewport clipped(const Viewport& viewport, glm::uvec2 size) {
 
 Renderer::Renderer(const Device& device, vk::Format format)
     : device_{device}, format_{format},
-      target_is_srgb_{format == vk::Format::eR8G8B8A8Srgb || format == vk::Format::eB8G8R8A8Srgb}, pipelines_{device, format},
-      pool_{device.logical, {.flags = vk::CommandPoolCreateFlagBits::eResetCommandBuffer, .queueFamilyIndex = device.queue_family}} {
-    for (auto& commands : device.logical.allocateCommandBuffers({.commandPool = pool_, .commandBufferCount = pictures_in_flight})) {
-        slots_.push_back({std::move(commands), device.logical.createFence({.flags = vk::FenceCreateFlagBits::eSignaled}),
+      target_is_srgb_{format == vk::Format::eR8G8B8A8Srgb || format == vk::Format::eB8G8R8A8Srgb},
+      pipelines_{device, format},
+      pool_{device.logical,
+            {.flags = vk::CommandPoolCreateFlagBits::eResetCommandBuffer, .queueFamilyIndex = device.queue_family}} {
+    for (auto& commands :
+         device.logical.allocateCommandBuffers({.commandPool = pool_, .commandBufferCount = pictures_in_flight})) {
+        slots_.push_back({std::move(commands),
+                          device.logical.createFence({.flags = vk::FenceCreateFlagBits::eSignaled}),
                           device.logical.createSemaphore({})});
     }
 }
@@ -49,8 +53,9 @@ void Renderer::record_scene(const Picture& picture, const Target& target) {
     scene_pass_.prepare(uploader, *picture.scene, slot.data);
     if (!multisampled_ || multisampled_->color.shape().size != target.size) {
         using enum vk::ImageUsageFlagBits;
-        multisampled_ = std::make_shared<Multisampled>(GpuImage{device_, {target.size, format_, eColorAttachment, msaa_samples}},
-                                                       GpuImage{device_, {target.size, depth_format, eDepthStencilAttachment, msaa_samples}});
+        multisampled_ = std::make_shared<Multisampled>(
+            GpuImage{device_, {target.size, format_, eColorAttachment, msaa_samples}},
+            GpuImage{device_, {target.size, depth_format, eDepthStencilAttachment, msaa_samples}});
     }
     slot.in_use.push_back(multisampled_);
     transition(slot.commands, multisampled_->color.handle(), eUndefined, eColorAttachmentOptimal);
@@ -69,9 +74,11 @@ void Renderer::record_scene(const Picture& picture, const Target& target) {
                                             .loadOp = vk::AttachmentLoadOp::eClear,
                                             .storeOp = vk::AttachmentStoreOp::eDontCare};
     const auto& [origin, size] = picture.viewport;
-    const vk::Rect2D area{{origin.x, origin.y}, {static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y)}};
+    const vk::Rect2D area{{origin.x, origin.y},
+                          {static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y)}};
     const glm::vec4 box{origin, size};
-    slot.commands.beginRendering(vk::RenderingInfo{.renderArea = area, .layerCount = 1, .pDepthAttachment = &depth}.setColorAttachments(color));
+    slot.commands.beginRendering(
+        vk::RenderingInfo{.renderArea = area, .layerCount = 1, .pDepthAttachment = &depth}.setColorAttachments(color));
     slot.commands.setViewport(0, vk::Viewport{box.x, box.y, box.z, box.w, 0, 1});
     slot.commands.setScissor(0, area);
     scene_pass_.draw(uploader, picture, area, *slot.data, !target_is_srgb_);
@@ -81,9 +88,13 @@ void Renderer::record_scene(const Picture& picture, const Target& target) {
 const vk::raii::CommandBuffer& Renderer::record(const Picture& picture, const Target& target) {
     const vk::raii::CommandBuffer& commands = slots_[current_].commands;
     const auto whole_target_pass = [&](vk::AttachmentLoadOp load, const std::function<void(VkCommandBuffer)>& draw) {
-        const vk::RenderingAttachmentInfo color{
-            .imageView = target.view, .imageLayout = eColorAttachmentOptimal, .loadOp = load, .clearValue = background()};
-        commands.beginRendering(vk::RenderingInfo{.renderArea = {{}, {target.size.x, target.size.y}}, .layerCount = 1}.setColorAttachments(color));
+        const vk::RenderingAttachmentInfo color{.imageView = target.view,
+                                                .imageLayout = eColorAttachmentOptimal,
+                                                .loadOp = load,
+                                                .clearValue = background()};
+        commands.beginRendering(
+            vk::RenderingInfo{.renderArea = {{}, {target.size.x, target.size.y}}, .layerCount = 1}.setColorAttachments(
+                color));
         if (draw) {
             draw(*commands);
         }

@@ -19,7 +19,8 @@ void bind_set(const Uploader& uploader, std::uint32_t index, vk::DescriptorSet s
     uploader.commands.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, uploader.pipelines.layout, index, set, {});
 }
 
-void draw_quad(const Uploader& uploader, vk::Pipeline pipeline, DrawConstants constants, const Pose& pose, glm::vec2 half_size) {
+void draw_quad(const Uploader& uploader, vk::Pipeline pipeline, DrawConstants constants, const Pose& pose,
+               glm::vec2 half_size) {
     constants.to_clip *= to_matrix(Transform{pose, {half_size, 1}});
     uploader.commands.bindPipeline(vk::PipelineBindPoint::eGraphics, pipeline);
     push(uploader, constants);
@@ -29,15 +30,19 @@ void draw_quad(const Uploader& uploader, vk::Pipeline pipeline, DrawConstants co
 } // namespace
 
 FrameData::FrameData(const Device& device, const Pipelines& pipelines, vk::DeviceSize size)
-    : buffer{device, size, vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eVertexBuffer, Access::cpu_writes},
+    : buffer{device, size, vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eVertexBuffer,
+             Access::cpu_writes},
       descriptor{device, pipelines.matrices_layout, vk::DescriptorType::eStorageBuffer} {
     const vk::DescriptorBufferInfo info{buffer.handle(), 0, vk::WholeSize};
     device.logical.updateDescriptorSets(
-        vk::WriteDescriptorSet{.dstSet = descriptor.set(), .descriptorType = vk::DescriptorType::eStorageBuffer}.setBufferInfo(info), {});
+        vk::WriteDescriptorSet{.dstSet = descriptor.set(), .descriptorType = vk::DescriptorType::eStorageBuffer}
+            .setBufferInfo(info),
+        {});
 }
 
 std::shared_ptr<const GpuModel> ScenePass::find(const std::shared_ptr<const Model>& model) const {
-    const auto found = std::ranges::find(models_, model, [](const CachedModel& cached) { return cached.source.lock(); });
+    const auto found =
+        std::ranges::find(models_, model, [](const CachedModel& cached) { return cached.source.lock(); });
     return found != models_.end() ? found->uploaded : nullptr;
 }
 
@@ -101,7 +106,8 @@ void ScenePass::draw_meshes(const Uploader& uploader, const Scene& scene, DrawCo
     }
 }
 
-void ScenePass::draw(const Uploader& uploader, const Picture& picture, const vk::Rect2D& area, const FrameData& data, bool encode_srgb) const {
+void ScenePass::draw(const Uploader& uploader, const Picture& picture, const vk::Rect2D& area, const FrameData& data,
+                     bool encode_srgb) const {
     const vk::raii::CommandBuffer& commands = uploader.commands;
     const Scene& scene = *picture.scene;
     const DrawConstants constants{.to_clip = picture.camera.view_projection(),
@@ -111,7 +117,8 @@ void ScenePass::draw(const Uploader& uploader, const Picture& picture, const vk:
     draw_meshes(uploader, scene, constants);
     if (scene.billboard) {
         bind_set(uploader, 1, billboard_texture_->descriptor());
-        draw_quad(uploader, uploader.pipelines.billboard, constants, scene.billboard->pose, scene.billboard->size / 2.0F);
+        draw_quad(uploader, uploader.pipelines.billboard, constants, scene.billboard->pose,
+                  scene.billboard->size / 2.0F);
     }
     if (scene.grid_height) {
         const Pose floor{{0, *scene.grid_height, 0}, glm::angleAxis(glm::radians(-90.0F), glm::vec3{1, 0, 0})};
@@ -121,7 +128,8 @@ void ScenePass::draw(const Uploader& uploader, const Picture& picture, const vk:
         return;
     }
     // With the depth gone, gizmos show through the skin and still hide one another.
-    commands.clearAttachments(vk::ClearAttachment{.aspectMask = vk::ImageAspectFlagBits::eDepth}, vk::ClearRect{area, 0, 1});
+    commands.clearAttachments(vk::ClearAttachment{.aspectMask = vk::ImageAspectFlagBits::eDepth},
+                              vk::ClearRect{area, 0, 1});
     commands.bindPipeline(vk::PipelineBindPoint::eGraphics, uploader.pipelines.capsule);
     push(uploader, constants);
     commands.bindVertexBuffers(0, data.buffer.handle(), {std::span{matrices_}.size_bytes()});

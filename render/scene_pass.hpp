@@ -18,7 +18,8 @@ class ScenePass {
 public:
     /// Call outside a render pass. `data` grows as needed, and must be idle on the GPU.
     void prepare(const Uploader& uploader, const Scene& scene, std::optional<FrameData>& data);
-    void draw(const Uploader& uploader, const Picture& picture, const vk::Rect2D& area, const FrameData& data, bool encode_srgb) const;
+    void draw(const Uploader& uploader, const Picture& picture, const vk::Rect2D& area, const FrameData& data,
+              bool encode_srgb) const;
 
 private:
     struct CachedModel {

@@ -18,7 +18,8 @@ std::array<vk::Offset3D, 2> whole_level(glm::uvec2 size, std::uint32_t level) {
 } // namespace
 
 vk::Buffer Uploader::stage(std::span<const std::byte> bytes) const {
-    const auto buffer = std::make_shared<Buffer>(device, bytes.size(), vk::BufferUsageFlagBits::eTransferSrc, Access::cpu_writes);
+    const auto buffer =
+        std::make_shared<Buffer>(device, bytes.size(), vk::BufferUsageFlagBits::eTransferSrc, Access::cpu_writes);
     buffer->write(bytes);
     in_use.push_back(buffer);
     return buffer->handle();
@@ -28,12 +29,16 @@ Texture::Texture(const Uploader& uploader, const Image& image)
     : image_{uploader.device,
              {.size = {image.width, image.height},
               .format = vk::Format::eR8G8B8A8Srgb,
-              .usage = vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferDst | vk::ImageUsageFlagBits::eTransferSrc,
+              .usage = vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferDst |
+                       vk::ImageUsageFlagBits::eTransferSrc,
               .levels = static_cast<std::uint32_t>(std::bit_width(std::max(image.width, image.height)))}},
       descriptor_{uploader.device, uploader.pipelines.texture_layout, vk::DescriptorType::eCombinedImageSampler} {
-    const vk::DescriptorImageInfo info{uploader.pipelines.sampler, image_.view(), vk::ImageLayout::eShaderReadOnlyOptimal};
+    const vk::DescriptorImageInfo info{uploader.pipelines.sampler, image_.view(),
+                                       vk::ImageLayout::eShaderReadOnlyOptimal};
     uploader.device.logical.updateDescriptorSets(
-        vk::WriteDescriptorSet{.dstSet = descriptor(), .descriptorType = vk::DescriptorType::eCombinedImageSampler}.setImageInfo(info), {});
+        vk::WriteDescriptorSet{.dstSet = descriptor(), .descriptorType = vk::DescriptorType::eCombinedImageSampler}
+            .setImageInfo(info),
+        {});
     replace(uploader, image);
 }
 
@@ -42,11 +47,13 @@ void Texture::replace(const Uploader& uploader, const Image& image) const {
     const vk::raii::CommandBuffer& commands = uploader.commands;
     const vk::Image target = image_.handle();
     transition(commands, target, eUndefined, eTransferDstOptimal);
-    commands.copyBufferToImage(uploader.stage(image.rgba), target, eTransferDstOptimal,
-                               vk::BufferImageCopy{.imageSubresource = mip(0), .imageExtent = {image.width, image.height, 1}});
+    commands.copyBufferToImage(
+        uploader.stage(image.rgba), target, eTransferDstOptimal,
+        vk::BufferImageCopy{.imageSubresource = mip(0), .imageExtent = {image.width, image.height, 1}});
     for (std::uint32_t level = 0; level < image_.shape().levels; ++level) {
         if (level > 0) {
-            const vk::ImageBlit halve{mip(level - 1), whole_level(size(), level - 1), mip(level), whole_level(size(), level)};
+            const vk::ImageBlit halve{mip(level - 1), whole_level(size(), level - 1), mip(level),
+                                      whole_level(size(), level)};
             commands.blitImage(target, eTransferSrcOptimal, target, eTransferDstOptimal, halve, vk::Filter::eLinear);
         }
         transition(commands, target, eTransferDstOptimal, eTransferSrcOptimal, level, 1);
@@ -59,9 +66,11 @@ GpuModel::GpuModel(const Uploader& uploader, const Model& model) {
         using enum vk::BufferUsageFlagBits;
         const auto vertices = std::as_bytes(std::span{mesh.vertices});
         const auto indices = std::as_bytes(std::span{mesh.indices});
-        Buffer buffer{uploader.device, vertices.size() + indices.size(), eVertexBuffer | eIndexBuffer | eTransferDst, Access::gpu_only};
+        Buffer buffer{uploader.device, vertices.size() + indices.size(), eVertexBuffer | eIndexBuffer | eTransferDst,
+                      Access::gpu_only};
         uploader.commands.copyBuffer(uploader.stage(vertices), buffer.handle(), vk::BufferCopy{0, 0, vertices.size()});
-        uploader.commands.copyBuffer(uploader.stage(indices), buffer.handle(), vk::BufferCopy{0, vertices.size(), indices.size()});
+        uploader.commands.copyBuffer(uploader.stage(indices), buffer.handle(),
+                                     vk::BufferCopy{0, vertices.size(), indices.size()});
         meshes.push_back({std::move(buffer), vertices.size()});
     }
     finish_writes(uploader.commands);

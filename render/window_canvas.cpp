@@ -67,7 +67,8 @@ struct WindowCanvas::State {
         const vk::raii::CommandBuffer& commands = renderer.record(picture, {target.image, target.view, size});
         transition(commands, target.image, vk::ImageLayout::eColorAttachmentOptimal, vk::ImageLayout::ePresentSrcKHR);
         renderer.submit(target.drawn);
-        const auto info = vk::PresentInfoKHR{}.setWaitSemaphores(*target.drawn).setSwapchains(*swapchain).setImageIndices(index);
+        const auto info =
+            vk::PresentInfoKHR{}.setWaitSemaphores(*target.drawn).setSwapchains(*swapchain).setImageIndices(index);
         is_outdated = device.queue.presentKHR(info) != vk::Result::eSuccess;
         return true;
     }

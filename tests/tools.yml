@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.13
+  - python=3.11
   - pytest=9
   - numpy=2
   - pillow=12

@@ -60,6 +60,12 @@ Bytes read_file(const fs::path& path, std::uintmax_t size_limit) {
     return bytes;
 }
 
+void refuse_to_overwrite_input(const fs::path& input, const fs::path& output) {
+    if (std::error_code ignored; fs::equivalent(input, output, ignored)) {
+        fail("{}: this is the input, which is never overwritten; choose another name", to_utf8(output));
+    }
+}
+
 AtomicFile::AtomicFile(fs::path path, Overwrite overwrite) : path_{std::move(path)}, partial_{path_} {
     if (std::error_code ignored; fs::exists(path_, ignored)) {
         if (!fs::is_regular_file(path_, ignored)) {

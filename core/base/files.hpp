@@ -28,6 +28,9 @@ std::string extension_of(const std::filesystem::path& path);
 std::ifstream open_input(const std::filesystem::path& path);
 Bytes read_file(const std::filesystem::path& path, std::uintmax_t size_limit);
 
+/// Throws an Error if both name the same file, by whatever path.
+void refuse_to_overwrite_input(const std::filesystem::path& input, const std::filesystem::path& output);
+
 enum class Overwrite : bool { no, yes };
 
 /// A file that appears whole on commit(), or not at all.

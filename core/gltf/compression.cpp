@@ -76,7 +76,8 @@ void decode_draco_primitive(Document& document, Json& primitive, const Json& ext
 void dequantize_attributes(Document& document, const Json& attributes) {
     for (const auto& [name, index] : attributes.items()) {
         const Json accessor = document.json.at("accessors").at(index.get<std::size_t>());
-        const bool wants_floats = name == "POSITION" || name == "NORMAL" || name == "TANGENT" || name.starts_with("TEXCOORD_");
+        const bool wants_floats =
+            name == "POSITION" || name == "NORMAL" || name == "TANGENT" || name.starts_with("TEXCOORD_");
         if (wants_floats && accessor.at("componentType") != Component::f32) {
             Json plain = document.store(document.read(index), accessor.at("type").get<std::string>(), Usage::vertices);
             document.json["accessors"][index.get<std::size_t>()] = std::move(plain);
@@ -104,18 +105,21 @@ Bytes decode_meshopt(const Json& extension, std::span<const std::byte> packed) {
     const std::string mode = extension.at("mode");
     const std::string filter = extension.value("filter", "NONE");
     // The library asserts these instead of reporting them.
-    const bool fits_mode = mode == "ATTRIBUTES" ? stride > 0 && stride <= 256 && stride % 4 == 0
-                                                : (stride == 2 || stride == 4) && (mode != "TRIANGLES" || count % 3 == 0);
+    const bool fits_mode = mode == "ATTRIBUTES"
+                               ? stride > 0 && stride <= 256 && stride % 4 == 0
+                               : (stride == 2 || stride == 4) && (mode != "TRIANGLES" || count % 3 == 0);
     const bool fits_filter = filter == "NONE" || stride == 8 || (stride == 4 && filter != "QUATERNION") ||
                              (filter == "EXPONENTIAL" && stride % 4 == 0);
     if (!fits_mode || !fits_filter || count == 0 || count > largest_model_file / stride) {
         fail("a meshopt buffer view has an impossible count or stride");
     }
     Bytes bytes(count * stride);
-    const auto decode = mode == "ATTRIBUTES"  ? meshopt_decodeVertexBuffer
-                        : mode == "TRIANGLES" ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer)
-                                              : static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexSequence);
-    if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) != 0) {
+    const auto decode = mode == "ATTRIBUTES" ? meshopt_decodeVertexBuffer
+                        : mode == "TRIANGLES"
+                            ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer)
+                            : static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexSequence);
+    if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) !=
+        0) {
         fail("damaged meshopt data");
     }
     if (filter != "NONE") {

@@ -166,7 +166,8 @@ std::vector<float> Document::read(std::size_t accessor) const {
             if (!(places[i] >= 0 && places[i] < static_cast<float>(count))) {
                 fail("accessor {} has a sparse index out of range", accessor);
             }
-            std::copy_n(&changes[i * layout.width], layout.width, &values[static_cast<std::size_t>(places[i]) * layout.width]);
+            std::copy_n(&changes[i * layout.width], layout.width,
+                        &values[static_cast<std::size_t>(places[i]) * layout.width]);
         }
     }
     return values;
@@ -268,6 +269,11 @@ const Json* find(const Json& object, const char* pointer) {
     return object.contains(path) ? &object[path] : nullptr;
 }
 
+void keep_only(Json& object, std::initializer_list<std::string_view> keys) {
+    std::erase_if(object.get_ref<Json::object_t&>(),
+                  [&](const auto& member) { return !std::ranges::contains(keys, member.first); });
+}
+
 void forget_extension(Json& json, std::string_view name) {
     for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
         if (json.contains(list)) {
@@ -276,14 +282,14 @@ void forget_extension(Json& json, std::string_view name) {
     }
 }
 
-glm::mat4 local_matrix(const Json& node) {
+Transform local_transform(const Json& node) {
     if (node.contains("matrix")) {
-        return glm::make_mat4(node["matrix"].get<std::array<float, 16>>().data());
+        return decompose(glm::make_mat4(node["matrix"].get<std::array<float, 16>>().data()));
     }
     const auto t = node.value("translation", std::array<float, 3>{});
     const auto r = node.value("rotation", std::array<float, 4>{0, 0, 0, 1});
     const auto s = node.value("scale", std::array<float, 3>{1, 1, 1});
-    return to_matrix(Transform{{{t[0], t[1], t[2]}, glm::normalize(glm::quat::wxyz(r[3], r[0], r[1], r[2]))}, {s[0], s[1], s[2]}});
+    return {{{t[0], t[1], t[2]}, glm::normalize(glm::quat::wxyz(r[3], r[0], r[1], r[2]))}, {s[0], s[1], s[2]}};
 }
 
 void set_local_matrix(Json& node, const glm::mat4& matrix) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/files.hpp"
+#include "core/model/transform.hpp"
 
-#include <glm/mat4x4.hpp>
 #include <nlohmann/json.hpp>
 
 #include <optional>
@@ -48,10 +48,11 @@ std::span<const Json> elements(const Json& object, const char* key);
 Json* find(Json& object, const char* pointer);
 const Json* find(const Json& object, const char* pointer);
 
+void keep_only(Json& object, std::initializer_list<std::string_view> keys);
 void forget_extension(Json& json, std::string_view name);
 
-/// A node's matrix, or its translation, rotation and scale as one.
-glm::mat4 local_matrix(const Json& node);
+/// A node's matrix, or its translation, rotation and scale.
+Transform local_transform(const Json& node);
 void set_local_matrix(Json& node, const glm::mat4& matrix);
 
 } // namespace handscope::gltf

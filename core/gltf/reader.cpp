@@ -53,7 +53,8 @@ std::string percent_decoded(std::string_view uri) {
     for (std::size_t i = 0; i < uri.size(); ++i) {
         unsigned char code = 0;
         const char* digits = uri.data() + i + 1;
-        const bool escaped = uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+        const bool escaped =
+            uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
         text += escaped ? static_cast<char>(code) : uri[i];
         i += escaped ? 2 : 0;
     }
@@ -83,7 +84,8 @@ void gather_buffers(Document& document, Span glb_binary, const std::filesystem::
     std::vector<Bytes> buffers;
     for (const Json& buffer : elements(document.json, "buffers")) {
         const Span inside = buffers.empty() ? glb_binary : Span{};
-        buffers.push_back(buffer.contains("uri") ? read_uri(buffer["uri"], folder) : Bytes{inside.begin(), inside.end()});
+        buffers.push_back(buffer.contains("uri") ? read_uri(buffer["uri"], folder)
+                                                 : Bytes{inside.begin(), inside.end()});
     }
     for (Json& view : elements(document.json, "bufferViews")) {
         Bytes decoded;
@@ -113,7 +115,8 @@ void gather_images(Document& document, const std::filesystem::path& folder, std:
         try {
             const Bytes bytes = read_uri(image["uri"], folder);
             // Only images are taken in, so a model cannot smuggle another file into a repaired copy.
-            const std::string_view type = as_text(bytes).starts_with("\xABKTX 20") ? "image/ktx2" : image_media_type(bytes);
+            const std::string_view type =
+                as_text(bytes).starts_with("\xABKTX 20") ? "image/ktx2" : image_media_type(bytes);
             if (type.empty()) {
                 fail("{}: not PNG, JPEG, WebP or KTX2", printable(image["uri"].get<std::string>().substr(0, 80)));
             }

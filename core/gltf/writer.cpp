@@ -29,12 +29,14 @@ std::size_t add_attribute(Document& document, const std::vector<Vector>& values)
 
 void add_materials(Document& document, const Model& model) {
     for (const Image& image : model.textures) {
-        const Json source{{"bufferView", document.add_view(encode_png(image), Usage::other)}, {"mimeType", "image/png"}};
+        const Json source{{"bufferView", document.add_view(encode_png(image), Usage::other)},
+                          {"mimeType", "image/png"}};
         document.add("textures", {{"source", document.add("images", source)}});
     }
     for (const Material& material : model.materials) {
         const glm::vec4 color = glm::clamp(material.base_color, 0.0F, 1.0F);
-        Json surface{{"baseColorFactor", {color.r, color.g, color.b, color.a}}, {"metallicFactor", 0}, {"roughnessFactor", 0.6}};
+        Json surface{
+            {"baseColorFactor", {color.r, color.g, color.b, color.a}}, {"metallicFactor", 0}, {"roughnessFactor", 0.6}};
         if (material.texture) {
             surface["baseColorTexture"]["index"] = *material.texture;
         }
@@ -52,30 +54,26 @@ Json make_primitive(Document& document, const Mesh& mesh, bool textured) {
     if (textured) {
         attributes["TEXCOORD_0"] = add_attribute(document, gather(mesh, &Vertex::uv));
     }
-    const Json indices = document.store(std::as_bytes(std::span{mesh.indices}), Component::u32, "SCALAR", Usage::indices);
+    const Json indices =
+        document.store(std::as_bytes(std::span{mesh.indices}), Component::u32, "SCALAR", Usage::indices);
     return {{"attributes", attributes}, {"indices", document.add("accessors", indices)}};
 }
 
-/// Returns each node's place in the skin. Nodes that carry a rigid mesh join the skin too.
+/// Returns each node's place in the skin.
 std::vector<std::uint16_t> add_skin(Document& document, const Model& model) {
-    std::vector<bool> in_skin(model.nodes.size());
-    for (const Mesh& mesh : model.meshes) {
-        for (const Vertex& vertex : mesh.vertices) {
-            in_skin[vertex.nodes[0]] = true;
-        }
-    }
     std::vector<std::uint16_t> places(model.nodes.size());
     std::vector<glm::mat4> inverse_binds;
     Json joints = Json::array();
     for (NodeIndex node = 0; node < model.nodes.size(); ++node) {
-        if (in_skin[node] || model.nodes[node].is_bone) {
+        if (model.nodes[node].is_bone) {
             places[node] = static_cast<std::uint16_t>(joints.size());
             joints.push_back(node);
             inverse_binds.push_back(affine_inverse(model.nodes[node].bind));
         }
     }
     if (!joints.empty()) {
-        const Json matrices = document.store(std::as_bytes(std::span{inverse_binds}), Component::f32, "MAT4", Usage::other);
+        const Json matrices =
+            document.store(std::as_bytes(std::span{inverse_binds}), Component::f32, "MAT4", Usage::other);
         document.add("skins", {{"joints", joints}, {"inverseBindMatrices", document.add("accessors", matrices)}});
     }
     return places;
@@ -111,7 +109,8 @@ Document write_document(const Model& model, Document document) {
         if (const auto material = has_own_materials ? mesh.gltf_material : mesh.material) {
             primitive["material"] = *material;
         }
-        const std::size_t index = document.add("meshes", {{"name", mesh.name}, {"primitives", Json::array({primitive})}});
+        const std::size_t index =
+            document.add("meshes", {{"name", mesh.name}, {"primitives", Json::array({primitive})}});
         roots.push_back(document.add("nodes", {{"name", mesh.name + "Mesh"}, {"mesh", index}, {"skin", 0}}));
     }
     document.json["scene"] = document.add("scenes", {{"nodes", roots}});

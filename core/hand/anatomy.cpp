@@ -59,7 +59,8 @@ DigitAngles reach_with_thumb(DigitAngles thumb, const glm::vec3& target) {
         const float before = miss(thumb);
         for (const DigitAngles& move : moves) {
             for (const float amount : {step, -step}) {
-                const DigitAngles moved{thumb.spread + amount * move.spread, thumb.bend + amount * move.bend, thumb.roll};
+                const DigitAngles moved{thumb.spread + amount * move.spread, thumb.bend + amount * move.bend,
+                                        thumb.roll};
                 thumb = miss(moved) < miss(thumb) ? moved : thumb;
             }
         }

@@ -83,7 +83,8 @@ struct JointSample : Location {
     glm::vec3 angular_velocity{0};
 
     std::optional<float> radius() const {
-        const bool usable = flags.has(Flag::position_valid) && reported_radius > 0.0F && std::isfinite(*reported_radius);
+        const bool usable =
+            flags.has(Flag::position_valid) && reported_radius > 0.0F && std::isfinite(*reported_radius);
         return usable ? reported_radius : std::nullopt;
     }
 

@@ -20,7 +20,8 @@ Image embedded_image(const aiTexture& texture) {
     }
     Image image{texture.mWidth, texture.mHeight};
     for (const aiTexel& texel : std::span{texture.pcData, std::size_t{texture.mWidth} * texture.mHeight}) {
-        image.rgba.insert(image.rgba.end(), {std::byte{texel.r}, std::byte{texel.g}, std::byte{texel.b}, std::byte{texel.a}});
+        image.rgba.insert(image.rgba.end(),
+                          {std::byte{texel.r}, std::byte{texel.g}, std::byte{texel.b}, std::byte{texel.a}});
     }
     return image;
 }
@@ -29,7 +30,8 @@ Image embedded_image(const aiTexture& texture) {
 Image outside_image(std::string reference, const fs::path& folder) {
     std::ranges::replace(reference, '\\', '/');
     const fs::path stated = path_from_utf8(reference);
-    for (const fs::path& place : {stated.parent_path(), fs::path{}, fs::path{"textures"}, fs::path{"Textures"}, fs::path{"../Textures"}}) {
+    for (const fs::path& place :
+         {stated.parent_path(), fs::path{}, fs::path{"textures"}, fs::path{"Textures"}, fs::path{"../Textures"}}) {
         if (std::error_code ignored; fs::is_regular_file(folder / place / stated.filename(), ignored)) {
             return decode_image(read_file(folder / place / stated.filename(), largest_model_file));
         }
@@ -38,8 +40,9 @@ Image outside_image(std::string reference, const fs::path& folder) {
 }
 
 bool has_other_maps(const aiMaterial& material) {
-    constexpr std::array others{aiTextureType_NORMALS,  aiTextureType_HEIGHT,    aiTextureType_SPECULAR,         aiTextureType_EMISSIVE,
-                                aiTextureType_OPACITY, aiTextureType_METALNESS, aiTextureType_DIFFUSE_ROUGHNESS};
+    constexpr std::array others{aiTextureType_NORMALS,          aiTextureType_HEIGHT,  aiTextureType_SPECULAR,
+                                aiTextureType_EMISSIVE,         aiTextureType_OPACITY, aiTextureType_METALNESS,
+                                aiTextureType_DIFFUSE_ROUGHNESS};
     return std::ranges::any_of(others, [&](aiTextureType type) { return material.GetTextureCount(type) > 0; });
 }
 
@@ -58,7 +61,8 @@ void convert_materials(const aiScene& scene, const fs::path& folder, Model& mode
     const auto load = [&](const std::string& reference) -> std::optional<std::size_t> {
         try {
             const aiTexture* embedded = scene.GetEmbeddedTexture(reference.c_str());
-            model.textures.push_back(embedded != nullptr ? embedded_image(*embedded) : outside_image(reference, folder));
+            model.textures.push_back(embedded != nullptr ? embedded_image(*embedded)
+                                                         : outside_image(reference, folder));
             return model.textures.size() - 1;
         } catch (const std::exception& error) {
             model.notes.push_back(fmt::format("The texture {} is not shown: {}", printable(reference), error.what()));
@@ -81,7 +85,8 @@ void convert_materials(const aiScene& scene, const fs::path& folder, Model& mode
             const auto [entry, is_new] = loaded.try_emplace(path.C_Str());
             material.texture = entry->second = is_new ? load(entry->first) : entry->second;
             // Outside PBR a texture replaces the colour, which exporters then often leave black.
-            material.base_color = is_pbr ? material.base_color : glm::vec4{glm::vec3{material.texture ? 1.0F : 0.7F}, 1};
+            material.base_color =
+                is_pbr ? material.base_color : glm::vec4{glm::vec3{material.texture ? 1.0F : 0.7F}, 1};
         }
     }
     if (std::ranges::any_of(sources, [](const aiMaterial* source) { return has_other_maps(*source); })) {

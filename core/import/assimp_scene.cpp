@@ -51,7 +51,8 @@ void add_nodes(const aiScene& scene, const aiNode& source, std::optional<NodeInd
         local = to_matrix(Transform{{local[3]}, glm::vec3{1e-4F}});
     }
     const NodeIndex index = model.nodes.size();
-    model.nodes.push_back({.name = source.mName.C_Str(), .parent = parent, .local = local, .has_mesh = source.mNumMeshes > 0});
+    model.nodes.push_back(
+        {.name = source.mName.C_Str(), .parent = parent, .local = local, .has_mesh = source.mNumMeshes > 0});
     for (const unsigned mesh : std::span{source.mMeshes, source.mNumMeshes}) {
         meshes.push_back({scene.mMeshes[mesh], index});
     }
@@ -92,8 +93,9 @@ void recover_bind_pose(Model& model, std::vector<PlacedMesh> meshes) {
             break;
         }
         const auto known = std::ranges::find_if(mesh.bones, [&](const SkinBone& bone) { return placed[bone.node]; });
-        const glm::mat4 mesh_to_model = known != mesh.bones.end() ? model.nodes[known->node].bind * known->inverse_bind
-                                                                  : rest[mesh.bones[0].node] * mesh.bones[0].inverse_bind;
+        const glm::mat4 mesh_to_model = known != mesh.bones.end()
+                                            ? model.nodes[known->node].bind * known->inverse_bind
+                                            : rest[mesh.bones[0].node] * mesh.bones[0].inverse_bind;
         for (const SkinBone& bone : mesh.bones) {
             if (!placed[bone.node]) {
                 model.nodes[bone.node].bind = mesh_to_model * affine_inverse(bone.inverse_bind);
@@ -169,11 +171,12 @@ void list_left_behind(const aiScene& scene, Model& model) {
         has_colors = has_colors || mesh->HasVertexColors(0);
         has_more_uvs = has_more_uvs || mesh->HasTextureCoords(1);
     }
-    const std::array<std::pair<std::size_t, const char*>, 5> counts{{{scene.mNumAnimations, "animations"},
-                                                                     {morph_targets, "morph targets"},
-                                                                     {scene.mNumCameras + scene.mNumLights, "cameras and lights"},
-                                                                     {has_colors, "vertex colours"},
-                                                                     {has_more_uvs, "further UV sets"}}};
+    const std::array<std::pair<std::size_t, const char*>, 5> counts{
+        {{scene.mNumAnimations, "animations"},
+         {morph_targets, "morph targets"},
+         {scene.mNumCameras + scene.mNumLights, "cameras and lights"},
+         {has_colors, "vertex colours"},
+         {has_more_uvs, "further UV sets"}}};
     for (const auto& [count, what] : counts) {
         if (count > 0) {
             model.left_behind.emplace_back(what);

@@ -11,10 +11,7 @@ namespace {
 
 using gltf::elements;
 using gltf::Json;
-
-void keep_only(Json& object, std::initializer_list<std::string_view> keys) {
-    std::erase_if(object.get_ref<Json::object_t&>(), [&](const auto& member) { return !std::ranges::contains(keys, member.first); });
-}
+using gltf::keep_only;
 
 std::optional<std::size_t> index_from_name(const std::string& name) {
     std::size_t index = 0;
@@ -80,7 +77,8 @@ void simplify_materials(Json& json) {
     }
     const auto is_loaded = [&](const Json& reference) {
         const Json& texture = json.at("textures").at(reference.at("index").get<std::size_t>());
-        return texture.contains("source") && json.at("images").at(texture["source"].get<std::size_t>()).contains("bufferView");
+        return texture.contains("source") &&
+               json.at("images").at(texture["source"].get<std::size_t>()).contains("bufferView");
     };
     std::size_t index = 0;
     for (Json& material : elements(json, "materials")) {
@@ -103,7 +101,8 @@ std::map<std::string, std::size_t> humanoid_table(const Json& json) {
         for (const Json& bone : *list) {
             std::string role = bone.value("bone", "");
             // VRM 0.x calls the thumb's metacarpal its proximal.
-            for (const auto& [old_name, name] : {std::pair{"ThumbProximal", "ThumbMetacarpal"}, {"ThumbIntermediate", "ThumbProximal"}}) {
+            for (const auto& [old_name, name] :
+                 {std::pair{"ThumbProximal", "ThumbMetacarpal"}, {"ThumbIntermediate", "ThumbProximal"}}) {
                 role = role.ends_with(old_name) ? role.substr(0, role.find(old_name)) + name : role;
             }
             table[role] = bone.value("node", most_nodes);
@@ -116,7 +115,8 @@ std::map<std::string, std::size_t> humanoid_table(const Json& json) {
 
 std::string simplified_for_assimp(gltf::Document document) {
     Json& json = document.json;
-    keep_only(json, {"asset", "scene", "scenes", "nodes", "meshes", "skins", "materials", "textures", "images", "accessors", "bufferViews"});
+    keep_only(json, {"asset", "scene", "scenes", "nodes", "meshes", "skins", "materials", "textures", "images",
+                     "accessors", "bufferViews"});
     json["extensionsUsed"] = Json::array({"KHR_texture_transform"});
     for (Json& mesh : elements(json, "meshes")) {
         keep_only(mesh, {"name", "primitives"});

@@ -35,6 +35,7 @@ Model import_gltf(std::span<const std::byte> content, const std::filesystem::pat
     restore_from_gltf(document.json, model);
     model.notes.insert(model.notes.begin(), notes.begin(), notes.end());
     model.left_behind.clear();
+    link_bones(model);
     return model;
 }
 
@@ -44,28 +45,14 @@ Model import_other(const std::filesystem::path& path) {
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const aiScene* scene = importer.ReadFile(to_utf8(path), steps | aiProcess_JoinIdenticalVertices | aiProcess_GlobalScale);
+    const aiScene* scene =
+        importer.ReadFile(to_utf8(path), steps | aiProcess_JoinIdenticalVertices | aiProcess_GlobalScale);
     Model model = convert_scene(checked(scene, importer), path.parent_path());
     // Assimp does not say which nodes the file calls bones, but engines keep unweighted end bones.
     for (Node& node : model.nodes) {
         node.is_bone = node.is_bone || (node.parent && model.nodes[*node.parent].is_bone && !node.has_mesh);
     }
-    return model;
-}
-
-/// An engine makes bones of the plain nodes between two bones.
-Model with_linking_bones(Model model) {
-    std::vector<bool> under_bone;
-    under_bone.reserve(model.nodes.size());
-    for (const Node& node : model.nodes) {
-        under_bone.push_back(node.parent && (under_bone[*node.parent] || model.nodes[*node.parent].is_bone));
-    }
-    for (NodeIndex index = model.nodes.size(); index-- > 0;) {
-        const Node& node = model.nodes[index];
-        if (node.is_bone && node.parent && under_bone[*node.parent]) {
-            model.nodes[*node.parent].is_bone = true;
-        }
-    }
+    link_bones(model);
     return model;
 }
 
@@ -77,17 +64,18 @@ Model import_model(const std::filesystem::path& path) {
         if (content.empty()) {
             fail("the file is empty");
         }
-        return with_linking_bones(gltf::is_gltf(content, path) ? import_gltf(content, path.parent_path()) : import_other(path));
+        return gltf::is_gltf(content, path) ? import_gltf(content, path.parent_path()) : import_other(path);
     } catch (const gltf::Json::exception& error) {
         const std::string_view what = error.what();
-        fail("{}: cannot read the model: malformed glTF: {}", to_utf8(path), printable(what.substr(what.find(' ') + 1, 200)));
+        fail("{}: cannot read the model: malformed glTF: {}", to_utf8(path),
+             printable(what.substr(what.find(' ') + 1, 200)));
     } catch (const std::exception& error) {
         fail("{}: cannot read the model: {}", to_utf8(path), error.what());
     }
 }
 
 Model import_glb(std::span<const std::byte> content) {
-    return with_linking_bones(import_gltf(content, {}));
+    return import_gltf(content, {});
 }
 
 } // namespace handscope

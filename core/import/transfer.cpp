@@ -16,7 +16,8 @@ void transfer(Value& value, Channel& channel) {
     if constexpr (std::is_trivially_copyable_v<Plain>) {
         channel.block(std::span{&value, 1});
     } else if constexpr (std::is_same_v<Plain, Node>) {
-        members(value.name, value.parent, value.local, value.bind, value.is_bone, value.has_mesh, value.is_weighted, value.gltf_index);
+        members(value.name, value.parent, value.local, value.bind, value.is_bone, value.has_mesh, value.is_weighted,
+                value.gltf_index);
     } else if constexpr (std::is_same_v<Plain, Mesh>) {
         members(value.name, value.vertices, value.indices, value.material, value.is_skinned, value.gltf_material);
     } else if constexpr (std::is_same_v<Plain, Material>) {
@@ -26,7 +27,8 @@ void transfer(Value& value, Channel& channel) {
     } else if constexpr (std::is_same_v<Plain, HumanoidBone>) {
         members(value.role, value.node);
     } else if constexpr (std::is_same_v<Plain, Model>) {
-        members(value.nodes, value.meshes, value.materials, value.textures, value.humanoid_bones, value.notes, value.left_behind);
+        members(value.nodes, value.meshes, value.materials, value.textures, value.humanoid_bones, value.notes,
+                value.left_behind);
     } else {
         channel.length(value);
         if constexpr (std::is_trivially_copyable_v<typename Plain::value_type>) {

@@ -78,7 +78,9 @@ Image decode_image(std::span<const std::byte> encoded) {
     if (type.empty()) {
         fail("it is not PNG, JPEG or WebP");
     }
-    return type == "image/png" ? decode_png(encoded) : type == "image/jpeg" ? decode_jpeg(encoded) : decode_webp(encoded);
+    return type == "image/png"    ? decode_png(encoded)
+           : type == "image/jpeg" ? decode_jpeg(encoded)
+                                  : decode_webp(encoded);
 }
 
 Bytes encode_png(const Image& image) {

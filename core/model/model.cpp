@@ -29,6 +29,20 @@ bool is_ancestor(const Model& model, NodeIndex ancestor, NodeIndex node) {
     return above == ancestor;
 }
 
+void link_bones(Model& model) {
+    std::vector<bool> under_bone;
+    under_bone.reserve(model.nodes.size());
+    for (const Node& node : model.nodes) {
+        under_bone.push_back(node.parent && (under_bone[*node.parent] || model.nodes[*node.parent].is_bone));
+    }
+    for (NodeIndex index = model.nodes.size(); index-- > 0;) {
+        const Node& node = model.nodes[index];
+        if (node.is_bone && node.parent && under_bone[*node.parent]) {
+            model.nodes[*node.parent].is_bone = true;
+        }
+    }
+}
+
 void add_influence(Vertex& vertex, NodeIndex node, float weight) {
     auto index = static_cast<std::uint16_t>(node);
     for (int slot = 0; slot < 4; ++slot) {

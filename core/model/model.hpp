@@ -91,6 +91,9 @@ inline glm::vec3 bind_position(const Model& model, NodeIndex node) {
     return model.nodes[node].bind[3];
 }
 
+/// An engine makes bones of the plain nodes between two bones.
+void link_bones(Model& model);
+
 /// Collects any number of influences on a vertex and keeps the four heaviest.
 void add_influence(Vertex& vertex, NodeIndex node, float weight);
 void normalize_weights(Vertex& vertex);

@@ -81,7 +81,7 @@ PinchDetector::PinchDetector(Side side, const PinchSettings& settings) : side_{s
     configure(settings);
 }
 
-void PinchDetector::configure(const PinchSettings& settings) {
+void validate(const PinchSettings& settings) {
     const auto [enter, release] = settings.thresholds;
     if (!std::isfinite(enter) || !std::isfinite(release)) {
         fail("the pinch thresholds must be finite numbers");
@@ -92,6 +92,10 @@ void PinchDetector::configure(const PinchSettings& settings) {
     if (enter < 0 && settings.metric != Metric::surface) {
         fail("the enter threshold ({}) cannot be negative with the {} metric", enter, metric_names[settings.metric]);
     }
+}
+
+void PinchDetector::configure(const PinchSettings& settings) {
+    validate(settings);
     settings_ = settings;
 }
 

@@ -41,6 +41,9 @@ PinchDistance measure_pinch(const Hand& hand, bool focused, Metric metric);
 /// "12.3 mm", or "0.15" for a ratio.
 std::string format_distance(double distance, Metric metric);
 
+/// Throws an Error unless enter is below release. Detectors call it.
+void validate(const PinchSettings& settings);
+
 enum class PinchEvent : std::uint8_t { none, press, release };
 
 struct PinchState {
@@ -58,7 +61,7 @@ class PinchDetector {
 public:
     explicit PinchDetector(Side side, const PinchSettings& settings = {});
 
-    /// Keeps the state and the count. Throws an Error unless enter is below release.
+    /// Keeps the state and the count.
     void configure(const PinchSettings& settings);
     const PinchState& update(const Frame& frame);
     const PinchState& state() const { return state_; }

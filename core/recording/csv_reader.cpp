@@ -80,7 +80,8 @@ public:
     }
 
     [[noreturn]] void reject(Column column, std::string_view expected) const {
-        const std::string found = filled(column) ? fmt::format("'{}'", printable(table_[column].substr(0, 40))) : "empty";
+        const std::string found =
+            filled(column) ? fmt::format("'{}'", printable(table_[column].substr(0, 40))) : "empty";
         table_.reject(fmt::format("{} is {}, expected {}", column_names[column], found, expected));
     }
 
@@ -96,7 +97,8 @@ void read_joint(const Row& row, JointSample& sample) {
     if (row.filled(Column::velocity_flags)) {
         sample.velocity_flags = {row.bits(Column::velocity_flags, both_velocities.bits)};
     } else {
-        sample.velocity_flags = {static_cast<std::uint8_t>((row.filled(Column::vx) ? 1 : 0) + (row.filled(Column::wx) ? 2 : 0))};
+        sample.velocity_flags = {
+            static_cast<std::uint8_t>((row.filled(Column::vx) ? 1 : 0) + (row.filled(Column::wx) ? 2 : 0))};
     }
     sample.linear_velocity = row.vector(Column::vx, sample.velocity_flags.has(VelocityFlag::linear_valid));
     sample.angular_velocity = row.vector(Column::wx, sample.velocity_flags.has(VelocityFlag::angular_valid));
@@ -166,7 +168,8 @@ bool CsvReader::next(Frame& frame) {
         const Side side = row.named(Column::hand, side_names);
         const Joint joint = row.named(Column::joint, joint_names);
         if (seen[side][std::to_underlying(joint)]) {
-            table_.reject(fmt::format("a second row for {} {} at time {}", side_names[side], joint_names[joint], time_text_));
+            table_.reject(
+                fmt::format("a second row for {} {} at time {}", side_names[side], joint_names[joint], time_text_));
         }
         seen[side].set(std::to_underlying(joint));
         Hand& hand = frame.hands[side];

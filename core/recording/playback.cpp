@@ -12,7 +12,8 @@ Recording load_recording(const std::filesystem::path& path, const Progress& prog
     Recording recording;
     for (Frame frame; reader.next(frame);) {
         if (recording.size() == most_frames_in_memory) {
-            fail("{}: more than {} frames, which is the most that the window holds", to_utf8(path), most_frames_in_memory);
+            fail("{}: more than {} frames, which is the most that the window holds", to_utf8(path),
+                 most_frames_in_memory);
         }
         recording.push_back(frame);
         if (progress) {

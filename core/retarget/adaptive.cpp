@@ -60,7 +60,8 @@ public:
             return decompose(source.local);
         }
         // As in the engine, the skeleton's root follows the palm, and root bones are posed from there.
-        glm::mat4 parent = to_matrix(to_humanoid_axes(poses_[Joint::wrist] * inverse(palm_to_wrist_))) * uniform_scaling(scale_);
+        glm::mat4 parent =
+            to_matrix(to_humanoid_axes(poses_[Joint::wrist] * inverse(palm_to_wrist_))) * uniform_scaling(scale_);
         if (source.parent) {
             const Node& above = model_->nodes[*source.parent];
             parent = above.is_bone || !source.is_bone ? world(*source.parent) : parent * above.bind;

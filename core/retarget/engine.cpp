@@ -8,7 +8,7 @@ namespace {
 class EngineRetargeter final : public Retargeter {
 public:
     EngineRetargeter(const Rig& rig, const HandFit& fit, UpdateMode mode) : Retargeter{rig.model}, mode_{mode} {
-        const BoneMap found = engine::find_bones(*model_, fit.side);
+        const BoneMap found = engine::find_bones(*model_, engine::imported_names(*model_), fit.side);
         for (NodeIndex node = 0; node < model_->nodes.size(); ++node) {
             rest_.push_back(decompose(model_->nodes[node].local));
             inverse_binds_.push_back(affine_inverse(model_->nodes[node].bind));

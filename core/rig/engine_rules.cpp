@@ -38,8 +38,7 @@ std::vector<std::string> imported_names(const Model& model) {
     return names;
 }
 
-BoneMap find_bones(const Model& model, Side side) {
-    const std::vector<std::string> names = imported_names(model);
+BoneMap find_bones(const Model& model, const std::vector<std::string>& names, Side side) {
     BoneMap bones;
     for (const Joint joint : all_joints) {
         const auto node = static_cast<NodeIndex>(std::ranges::find(names, bone_name(side, joint)) - names.begin());

@@ -38,7 +38,9 @@ std::optional<glm::quat> palm_basis(const Positions& present, At at) {
         const auto root = present[Joint::wrist] ? Joint::wrist : joints[0];
         if (present[joints[1]]) {
             knuckles.push_back(joints[1]);
-            along += present[root] ? at(joints[1]) - at(root) : present[joints[2]] ? at(joints[2]) - at(joints[1]) : glm::vec3{0};
+            along += present[root]        ? at(joints[1]) - at(root)
+                     : present[joints[2]] ? at(joints[2]) - at(joints[1])
+                                          : glm::vec3{0};
         }
     }
     if (knuckles.size() == 1 && present[Joint::thumb_proximal]) {
@@ -113,7 +115,8 @@ private:
             return turn;
         }
         constexpr glm::vec3 along{0, 1, 0};
-        const glm::quat step = authored_axes(model_, *fit_.bones[joint]) * glm::conjugate(authored_axes(model_, *fit_.bones[parent]));
+        const glm::quat step =
+            authored_axes(model_, *fit_.bones[joint]) * glm::conjugate(authored_axes(model_, *fit_.bones[parent]));
         const glm::vec3 aim = step * fit_.geometric_axes[parent] * along;
         const glm::vec3 seen = glm::conjugate(fit_.geometric_axes[parent]) * aim;
         const bool is_a_bend = std::abs(seen.x) < 0.35F && seen.y > 0.1F && seen.z > -0.5F;
@@ -125,7 +128,8 @@ private:
         Likeness likeness = palm_;
         for (const Joint joint : joints_of(digit)) {
             const Joint parent = *parent_of(joint);
-            const glm::vec3 estimate = fit_.frames[parent].position + likeness * (average_[joint].position - average_[parent].position);
+            const glm::vec3 estimate =
+                fit_.frames[parent].position + likeness * (average_[joint].position - average_[parent].position);
             if (const auto way = directions(joint, positions_[joint].value_or(estimate))) {
                 likeness.turn = swing(likeness.turn * way->second, way->first) * likeness.turn;
             } else {
@@ -180,7 +184,8 @@ HandFit fit_hand(const Model& model, Side side, const BoneMap& bones, float scal
     Fitter{model, fit}.run();
     for (NodeIndex node = 0; node < model.nodes.size(); ++node) {
         const auto parent = model.nodes[node].parent;
-        fit.owners.push_back(joint_of(bones, node).or_else([&] { return parent ? fit.owners[*parent] : std::nullopt; }));
+        fit.owners.push_back(
+            joint_of(bones, node).or_else([&] { return parent ? fit.owners[*parent] : std::nullopt; }));
     }
     return fit;
 }

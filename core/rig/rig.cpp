@@ -12,7 +12,8 @@ bool reaches_past_forearm(const Rig& rig) {
     const bool has_skin = std::ranges::any_of(model.nodes, &Node::is_weighted);
     return std::ranges::any_of(model.nodes, [&](const Node& node) {
         const auto is_near = [&](const std::optional<HandFit>& hand) {
-            return hand && glm::distance(glm::vec3{node.bind[3]} * rig.scale, hand->frames[Joint::wrist].position) < forearm_reach;
+            return hand && glm::distance(glm::vec3{node.bind[3]} * rig.scale, hand->frames[Joint::wrist].position) <
+                               forearm_reach;
         };
         // A root bone often lies far off, at the origin, without making a body.
         const bool is_limb = node.parent && (has_skin ? node.is_bone && model.nodes[*node.parent].is_bone

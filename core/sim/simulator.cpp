@@ -7,7 +7,7 @@ namespace handscope {
 
 namespace {
 
-constexpr double cycle_s = 12;
+constexpr double cycle_s = to_seconds(Simulator::cycle);
 
 struct Span {
     double from;
@@ -30,7 +30,8 @@ Time time_of(std::int64_t index) {
 /// Held up in front of a standing user, swaying a little.
 Pose wrist_at(Side side, double seconds) {
     const auto sway = [&](double turns_per_cycle) {
-        return static_cast<float>(std::sin(2 * std::numbers::pi * turns_per_cycle * script_time(side, seconds) / cycle_s));
+        return static_cast<float>(
+            std::sin(2 * std::numbers::pi * turns_per_cycle * script_time(side, seconds) / cycle_s));
     };
     const glm::vec3 euler_degrees{42 + 5 * sway(2), -4 + 5 * sway(1), 0};
     const glm::quat roll = glm::angleAxis(glm::radians(-48 + 8 * sway(3)), glm::vec3{0, 0, 1});
@@ -39,7 +40,24 @@ Pose wrist_at(Side side, double seconds) {
     return side == Side::right ? right : mirrored(right);
 }
 
+Frame make_frame(Time time, const PerSide<Hand>& hands) {
+    const Pose head{{0, 1.6F, 0}, glm::angleAxis(glm::radians(-25.0F), glm::vec3{1, 0, 0})};
+    return {time, true, Origin::simulator, Space::stage, {head, fully_tracked}, hands};
+}
+
 } // namespace
+
+Frame still_hands(const HandShape& shape) {
+    PerSide<Hand> hands;
+    for (const Side side : both_sides) {
+        const PerJoint<Pose> poses = pose_hand(shape, side);
+        hands[side].active = true;
+        for (const Joint joint : all_joints) {
+            hands[side].joints[joint] = {{wrist_at(side, 0) * poses[joint], fully_tracked}, anatomical_radius(joint)};
+        }
+    }
+    return make_frame({}, hands);
+}
 
 Simulator::Simulator(SimulatorOptions options) : options_{options} {
     const HandShape open = shapes::open();
@@ -47,9 +65,9 @@ Simulator::Simulator(SimulatorOptions options) : options_{options} {
     const HandShape pinch = shapes::pinch(0.015F);
     const HandShape point = shapes::point();
     const HandShape fist = shapes::fist();
-    script_ = {{0, open},    {0.6, open},   {1.2, pinch}, {1.5, pinch},   {1.9, relaxed},  {2.2, relaxed},
-               {2.6, pinch}, {3.9, pinch},  {4.4, open},  {4.8, open},    {5.5, point},    {6.6, point},
-               {7.3, fist},  {8.6, fist},   {9.3, open},  {10, relaxed},  {11.2, relaxed}, {cycle_s, open}};
+    script_ = {{0, open},    {0.6, open},  {1.2, pinch}, {1.5, pinch},  {1.9, relaxed},  {2.2, relaxed},
+               {2.6, pinch}, {3.9, pinch}, {4.4, open},  {4.8, open},   {5.5, point},    {6.6, point},
+               {7.3, fist},  {8.6, fist},  {9.3, open},  {10, relaxed}, {11.2, relaxed}, {cycle_s, open}};
 }
 
 PerJoint<Pose> Simulator::poses_at(Side side, double seconds) const {
@@ -81,8 +99,8 @@ Hand Simulator::hand_at(Side side, std::int64_t index) const {
 
     Hand hand{.active = true};
     for (const Joint joint : all_joints) {
-        const bool hidden = options_.faults && fingers_hidden.holds(at) && digit_of(joint) >= Digit::ring &&
-                            !is_metacarpal(joint);
+        const bool hidden =
+            options_.faults && fingers_hidden.holds(at) && digit_of(joint) >= Digit::ring && !is_metacarpal(joint);
         // A joint wobbles as if its noise acted at the end of a 5 cm bone.
         const glm::quat wobble = glm::normalize(glm::quat{1, noise() / (2 * 0.05F)});
         const glm::quat turn = later[joint].orientation * glm::conjugate(poses[joint].orientation);
@@ -98,13 +116,7 @@ Hand Simulator::hand_at(Side side, std::int64_t index) const {
 }
 
 Frame Simulator::frame(std::int64_t index) const {
-    const Pose head{{0, 1.6F, 0}, glm::angleAxis(glm::radians(-25.0F), glm::vec3{1, 0, 0})};
-    return {.time = time_of(index),
-            .focused = true,
-            .origin = Origin::simulator,
-            .space = Space::stage,
-            .head = {head, fully_tracked},
-            .hands = {{hand_at(Side::left, index), hand_at(Side::right, index)}}};
+    return make_frame(time_of(index), {{hand_at(Side::left, index), hand_at(Side::right, index)}});
 }
 
 void Simulator::advance(Time elapsed, const FrameSink& sink) {

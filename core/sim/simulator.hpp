@@ -15,10 +15,14 @@ struct SimulatorOptions {
     std::uint32_t seed = 1;
 };
 
+/// Both hands in that shape, fully tracked and free of noise.
+Frame still_hands(const HandShape& shape);
+
 /// Two hands that open, pinch, point and make a fist, in a cycle of twelve seconds at 90 Hz.
 class Simulator final : public HandSource {
 public:
     static constexpr std::int64_t rate_hz = 90;
+    static constexpr Time cycle = std::chrono::seconds{12};
 
     explicit Simulator(SimulatorOptions options = {});
 

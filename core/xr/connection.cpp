@@ -33,8 +33,9 @@ void Connection::run() {
                 continue;
             }
             status_.failure = {std::min(step_, Step::session), error.what()};
-            status_.interruption = had_session ? fmt::format("The connection to {} was lost: {}", status_.runtime, error.what())
-                                               : status_.interruption;
+            status_.interruption = had_session
+                                       ? fmt::format("The connection to {} was lost: {}", status_.runtime, error.what())
+                                       : status_.interruption;
         }
         graphics_failure_.reset();
         status_.state = SessionState::none;
@@ -51,7 +52,8 @@ std::vector<std::string> Connection::choose_extensions() {
     const auto offers = [&](std::string_view name) { return std::ranges::contains(status_.offered_extensions, name); };
     std::vector<std::string> wanted;
     if (offers(extension::hand_tracking)) {
-        wanted = {extension::hand_tracking, extension::data_source, extension::motion_range, extension::hand_interaction, extension::aim};
+        wanted = {extension::hand_tracking, extension::data_source, extension::motion_range,
+                  extension::hand_interaction, extension::aim};
     }
     const auto graphics = std::ranges::find_if(graphics_.extensions, offers);
     const bool can_draw = graphics != graphics_.extensions.end() && !graphics_failure_;
@@ -63,7 +65,8 @@ std::vector<std::string> Connection::choose_extensions() {
         status_.kind = SessionKind::headless;
         wanted.insert(wanted.end(), {extension::headless, extension::clock});
         if (wants_headset_view_ && can_go_headless_) {
-            status_.notes.push_back("Nothing is drawn in the headset: " + graphics_failure_.value_or("the runtime does not offer Vulkan"));
+            status_.notes.push_back("Nothing is drawn in the headset: " +
+                                    graphics_failure_.value_or("the runtime does not offer Vulkan"));
         }
     }
     std::erase_if(wanted, std::not_fn(offers));
@@ -78,8 +81,9 @@ void Connection::attempt() {
     const Instance instance{status_.enabled_extensions};
     const XrInstanceProperties runtime = instance.properties();
     status_.runtime = runtime.runtimeName;
-    status_.runtime_version = fmt::format("{}.{}.{}", XR_VERSION_MAJOR(runtime.runtimeVersion),
-                                          XR_VERSION_MINOR(runtime.runtimeVersion), XR_VERSION_PATCH(runtime.runtimeVersion));
+    status_.runtime_version =
+        fmt::format("{}.{}.{}", XR_VERSION_MAJOR(runtime.runtimeVersion), XR_VERSION_MINOR(runtime.runtimeVersion),
+                    XR_VERSION_PATCH(runtime.runtimeVersion));
     status_.offers_data_source = instance.has(extension::data_source);
     status_.offers_motion_range = instance.has(extension::motion_range);
 
@@ -105,7 +109,8 @@ void Connection::attempt() {
 
     step_ = Step::session;
     if (status_.kind == SessionKind::headless && !can_go_headless_) {
-        status_.failure = {Step::session, fmt::format("{} offers neither Vulkan nor a headless session", status_.runtime),
+        status_.failure = {Step::session,
+                           fmt::format("{} offers neither Vulkan nor a headless session", status_.runtime),
                            "Make a runtime with Vulkan support the active one, such as SteamVR."};
         return;
     }

@@ -25,7 +25,8 @@ JointSample to_sample(const XrHandJointLocationEXT& location, const XrHandJointV
                        {static_cast<std::uint8_t>(velocity.velocityFlags & both_velocities.bits)},
                        from_xr(velocity.linearVelocity),
                        from_xr(velocity.angularVelocity)};
-    for (auto [value, flag] : {std::pair{&sample.linear_velocity, VelocityFlag::linear_valid}, {&sample.angular_velocity, VelocityFlag::angular_valid}}) {
+    for (auto [value, flag] : {std::pair{&sample.linear_velocity, VelocityFlag::linear_valid},
+                               {&sample.angular_velocity, VelocityFlag::angular_valid}}) {
         if (value->x == unwritten) {
             *value = glm::vec3{0};
             sample.velocity_flags.clear(flag);
@@ -42,14 +43,16 @@ HandTracker::HandTracker(const Instance& instance, XrSession session, Side side,
       has_data_source_{instance.has(extension::data_source)}, has_motion_range_{instance.has(extension::motion_range)},
       has_aim_{instance.has(extension::aim)}, is_validated_{core_validation_is_on()} {
     std::array sources{XR_HAND_TRACKING_DATA_SOURCE_UNOBSTRUCTED_EXT, XR_HAND_TRACKING_DATA_SOURCE_CONTROLLER_EXT};
-    const XrHandTrackingDataSourceInfoEXT source_info{.type = XR_TYPE_HAND_TRACKING_DATA_SOURCE_INFO_EXT,
-                                                      .requestedDataSourceCount = requested_source == DataSource::unknown ? 2U : 1U,
-                                                      .requestedDataSources = &sources[requested_source == DataSource::controller ? 1 : 0]};
+    const XrHandTrackingDataSourceInfoEXT source_info{
+        .type = XR_TYPE_HAND_TRACKING_DATA_SOURCE_INFO_EXT,
+        .requestedDataSourceCount = requested_source == DataSource::unknown ? 2U : 1U,
+        .requestedDataSources = &sources[requested_source == DataSource::controller ? 1 : 0]};
     const XrHandTrackerCreateInfoEXT info{.type = XR_TYPE_HAND_TRACKER_CREATE_INFO_EXT,
                                           .next = has_data_source_ ? &source_info : nullptr,
                                           .hand = side == Side::left ? XR_HAND_LEFT_EXT : XR_HAND_RIGHT_EXT,
                                           .handJointSet = XR_HAND_JOINT_SET_DEFAULT_EXT};
-    check(instance.function<PFN_xrCreateHandTrackerEXT>("xrCreateHandTrackerEXT")(session, &info, handle_.out()), "xrCreateHandTrackerEXT");
+    check(instance.function<PFN_xrCreateHandTrackerEXT>("xrCreateHandTrackerEXT")(session, &info, handle_.out()),
+          "xrCreateHandTrackerEXT");
 }
 
 Hand HandTracker::locate(XrSpace space, XrTime time, MotionRange range) const {
@@ -59,8 +62,10 @@ Hand HandTracker::locate(XrSpace space, XrTime time, MotionRange range) const {
         // The core validation layer wrongly rejects these output flags if they are 0 on entry.
         velocities.fill({both_velocities.bits, {unwritten}, {unwritten}});
     }
-    XrHandJointLocationsEXT located{.type = XR_TYPE_HAND_JOINT_LOCATIONS_EXT, .jointCount = joint_count, .jointLocations = locations.data()};
-    XrHandJointVelocitiesEXT moving{.type = XR_TYPE_HAND_JOINT_VELOCITIES_EXT, .jointCount = joint_count, .jointVelocities = velocities.data()};
+    XrHandJointLocationsEXT located{
+        .type = XR_TYPE_HAND_JOINT_LOCATIONS_EXT, .jointCount = joint_count, .jointLocations = locations.data()};
+    XrHandJointVelocitiesEXT moving{
+        .type = XR_TYPE_HAND_JOINT_VELOCITIES_EXT, .jointCount = joint_count, .jointVelocities = velocities.data()};
     XrHandTrackingDataSourceStateEXT source{XR_TYPE_HAND_TRACKING_DATA_SOURCE_STATE_EXT};
     XrHandTrackingAimStateFB aim{.type = XR_TYPE_HAND_TRACKING_AIM_STATE_FB, .aimPose = {.orientation = {.w = 1}}};
     chain(located, moving);
@@ -71,10 +76,12 @@ Hand HandTracker::locate(XrSpace space, XrTime time, MotionRange range) const {
         chain(located, aim);
     }
     const XrHandJointsMotionRangeInfoEXT range_info{.type = XR_TYPE_HAND_JOINTS_MOTION_RANGE_INFO_EXT,
-                                                    .handJointsMotionRange = range == MotionRange::unobstructed
-                                                                                 ? XR_HAND_JOINTS_MOTION_RANGE_UNOBSTRUCTED_EXT
-                                                                                 : XR_HAND_JOINTS_MOTION_RANGE_CONFORMING_TO_CONTROLLER_EXT};
-    const XrHandJointsLocateInfoEXT info{XR_TYPE_HAND_JOINTS_LOCATE_INFO_EXT, has_motion_range_ ? &range_info : nullptr, space, time};
+                                                    .handJointsMotionRange =
+                                                        range == MotionRange::unobstructed
+                                                            ? XR_HAND_JOINTS_MOTION_RANGE_UNOBSTRUCTED_EXT
+                                                            : XR_HAND_JOINTS_MOTION_RANGE_CONFORMING_TO_CONTROLLER_EXT};
+    const XrHandJointsLocateInfoEXT info{XR_TYPE_HAND_JOINTS_LOCATE_INFO_EXT, has_motion_range_ ? &range_info : nullptr,
+                                         space, time};
     check(locate_(handle_.get(), &info, &located), "xrLocateHandJointsEXT");
 
     Hand hand{.active = located.isActive != XR_FALSE};

@@ -19,7 +19,8 @@ namespace handscope::xr {
 std::vector<std::string> offered_extensions() {
     std::vector<std::string> names;
     const auto list = [](auto... array) { return xrEnumerateInstanceExtensionProperties(nullptr, array...); };
-    for (const auto& offer : enumerate("xrEnumerateInstanceExtensionProperties", XrExtensionProperties{XR_TYPE_EXTENSION_PROPERTIES}, list)) {
+    for (const auto& offer : enumerate("xrEnumerateInstanceExtensionProperties",
+                                       XrExtensionProperties{XR_TYPE_EXTENSION_PROPERTIES}, list)) {
         names.emplace_back(offer.extensionName);
     }
     std::ranges::sort(names);
@@ -28,7 +29,9 @@ std::vector<std::string> offered_extensions() {
 
 std::vector<std::string> installed_layers() {
     std::vector<std::string> names;
-    for (const auto& layer : enumerate("xrEnumerateApiLayerProperties", XrApiLayerProperties{XR_TYPE_API_LAYER_PROPERTIES}, xrEnumerateApiLayerProperties)) {
+    for (const auto& layer :
+         enumerate("xrEnumerateApiLayerProperties", XrApiLayerProperties{XR_TYPE_API_LAYER_PROPERTIES},
+                   xrEnumerateApiLayerProperties)) {
         names.emplace_back(layer.layerName);
     }
     return names;

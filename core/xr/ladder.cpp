@@ -15,29 +15,35 @@ std::ptrdiff_t valid_joints(const Hand& hand) {
 
 template <class Describe>
 std::string for_both_hands(const Frame& frame, Describe describe_hand) {
-    return fmt::format("left {}, right {}", describe_hand(frame.hands[Side::left]), describe_hand(frame.hands[Side::right]));
+    return fmt::format("left {}, right {}", describe_hand(frame.hands[Side::left]),
+                       describe_hand(frame.hands[Side::right]));
 }
 
 Rung judge(Step step, const Status& status, const Frame& latest) {
     const std::string_view state = session_state_names[status.state];
     switch (step) {
     case Step::runtime:
-        return {step, status.settled, status.settled ? status.runtime + " " + status.runtime_version : "the runtime has not answered yet"};
+        return {step, status.settled,
+                status.settled ? status.runtime + " " + status.runtime_version : "the runtime has not answered yet"};
     case Step::extension: return {step, true, "XR_EXT_hand_tracking"};
     case Step::headset: return {step, true, status.system};
     case Step::system: return {step, true, "supportsHandTracking = true"};
-    case Step::session: return {step, status.running, fmt::format("{} session, {}", session_kind_names[status.kind], state)};
+    case Step::session:
+        return {step, status.running, fmt::format("{} session, {}", session_kind_names[status.kind], state)};
     case Step::tracker: return {step, true, "left and right"};
     case Step::focus: return {step, status.state == SessionState::focused, fmt::format("the session is {}", state)};
     case Step::hand: {
-        const std::string hands = for_both_hands(latest, [](const Hand& hand) { return hand.active ? "active" : "inactive"; });
+        const std::string hands =
+            for_both_hands(latest, [](const Hand& hand) { return hand.active ? "active" : "inactive"; });
         return {step, std::ranges::any_of(latest.hands, &Hand::active),
                 status.locate_error.empty() ? hands : hands + "; " + status.locate_error};
     }
     case Step::joints:
     case Step::model: break;
     }
-    const auto is_whole = [](const Hand& hand) { return !hand.active || std::cmp_equal(valid_joints(hand), joint_count); };
+    const auto is_whole = [](const Hand& hand) {
+        return !hand.active || std::cmp_equal(valid_joints(hand), joint_count);
+    };
     return {step, std::ranges::all_of(latest.hands, is_whole), for_both_hands(latest, [](const Hand& hand) {
                 return hand.active ? fmt::format("{} of {}", valid_joints(hand), joint_count) : "inactive";
             })};
@@ -53,7 +59,7 @@ std::vector<Rung> climb_ladder(const Status& status, const Frame& latest, const 
     std::vector<Rung> ladder;
     for (const Step step : enumerators<Step, step_names.values.size()>()) {
         const bool is_blocked = status.failure && status.failure->step == step;
-        Rung& rung = ladder.emplace_back(is_blocked             ? Rung{step, false, status.failure->detail, status.failure->remedy}
+        Rung& rung = ladder.emplace_back(is_blocked ? Rung{step, false, status.failure->detail, status.failure->remedy}
                                          : step == Step::model ? model
                                                                : judge(step, status, latest));
         if (!rung.ok) {
@@ -76,16 +82,19 @@ std::vector<std::pair<std::string, std::string>> describe(const Status& status, 
     const bool is_timed = timing.samples_per_second > 0;
     add("Runtime", !status.runtime.empty(), status.runtime + " " + status.runtime_version);
     add("System", !status.system.empty(), status.system);
-    add("Session", has_session, fmt::format("{}, {}", session_kind_names[status.kind], session_state_names[status.state]));
+    add("Session", has_session,
+        fmt::format("{}, {}", session_kind_names[status.kind], session_state_names[status.state]));
     add("GPU", has_session && !status.gpu.empty(), status.gpu);
     add("Space", has_session, status.space == Space::stage ? "STAGE" : "LOCAL");
     add("Space changes", status.space_changes > 0, std::to_string(status.space_changes));
     add("Data source", status.running,
-        status.offers_data_source ? for_both_hands(latest, [](const Hand& hand) { return data_source_names[hand.data_source]; })
-                                  : "unknown: the runtime does not say");
+        status.offers_data_source
+            ? for_both_hands(latest, [](const Hand& hand) { return data_source_names[hand.data_source]; })
+            : "unknown: the runtime does not say");
     add("Sample rate", is_timed, fmt::format("{:.1f} Hz", timing.samples_per_second));
     add("Display period", is_timed && timing.display_period_ms > 0, fmt::format("{:.2f} ms", timing.display_period_ms));
-    add("Frame time", is_timed, fmt::format("{:.2f} ms mean, {:.2f} ms longest", timing.mean_work_ms, timing.longest_work_ms));
+    add("Frame time", is_timed,
+        fmt::format("{:.2f} ms mean, {:.2f} ms longest", timing.mean_work_ms, timing.longest_work_ms));
     add("Dropped frames", status.dropped_frames > 0, std::to_string(status.dropped_frames));
     add("Interrupted", !status.interruption.empty(), status.interruption);
     for (const std::string& note : status.notes) {

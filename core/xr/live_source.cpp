@@ -5,9 +5,10 @@
 namespace handscope::xr {
 
 LiveSource::LiveSource(GraphicsApi graphics, bool headset_view) : channel_{std::make_shared<Channel>()} {
-    std::packaged_task task{[channel = channel_, graphics = std::move(graphics), headset_view](const std::stop_token& stop) {
-        Connection{*channel, graphics, headset_view, stop}.run();
-    }};
+    std::packaged_task task{
+        [channel = channel_, graphics = std::move(graphics), headset_view](const std::stop_token& stop) {
+            Connection{*channel, graphics, headset_view, stop}.run();
+        }};
     finished_ = task.get_future();
     thread_ = std::jthread{std::move(task)};
 }

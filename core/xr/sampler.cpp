@@ -21,7 +21,8 @@ std::optional<std::string> attempt(Action action) {
 }
 
 void create_space(XrSession session, XrReferenceSpaceType type, Handle<XrSpace>& space) {
-    const XrReferenceSpaceCreateInfo info{XR_TYPE_REFERENCE_SPACE_CREATE_INFO, nullptr, type, {.orientation = {.w = 1}}};
+    const XrReferenceSpaceCreateInfo info{
+        XR_TYPE_REFERENCE_SPACE_CREATE_INFO, nullptr, type, {.orientation = {.w = 1}}};
     check(xrCreateReferenceSpace(session, &info, space.out()), "xrCreateReferenceSpace");
 }
 
@@ -44,7 +45,8 @@ Sampler::Sampler(const Instance& instance, XrSession session, Status& status)
 
 void Sampler::request(const TrackingRequest& request) {
     const auto now = std::chrono::steady_clock::now();
-    const bool is_due = !request_ || request_->source != request.source || (status_.failure && now >= next_tracker_attempt_);
+    const bool is_due =
+        !request_ || request_->source != request.source || (status_.failure && now >= next_tracker_attempt_);
     request_ = request;
     if (!is_due) {
         return;
@@ -59,7 +61,10 @@ void Sampler::request(const TrackingRequest& request) {
 }
 
 Frame Sampler::sample(XrTime time) {
-    Frame frame{.time = Time{time}, .focused = status_.state == SessionState::focused, .origin = Origin::openxr, .space = status_.space};
+    Frame frame{.time = Time{time},
+                .focused = status_.state == SessionState::focused,
+                .origin = Origin::openxr,
+                .space = status_.space};
     XrSpaceLocation head{XR_TYPE_SPACE_LOCATION};
     if (!attempt([&] { check(xrLocateSpace(view_space_.get(), space(), time, &head), "xrLocateSpace"); })) {
         frame.head = from_xr(head.pose, head.locationFlags);
@@ -71,7 +76,8 @@ Frame Sampler::sample(XrTime time) {
     status_.locate_error.clear();
     for (const Side side : both_sides) {
         if (trackers_[side]) {
-            const auto error = attempt([&] { frame.hands[side] = trackers_[side]->locate(space(), time, request_->motion_range); });
+            const auto error =
+                attempt([&] { frame.hands[side] = trackers_[side]->locate(space(), time, request_->motion_range); });
             status_.locate_error = error.value_or(status_.locate_error);
         }
         frame.hands[side].interaction_pinch = pinches[side];

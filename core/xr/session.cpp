@@ -13,7 +13,8 @@ constexpr Time headless_period = Time{1s} / 90;
 
 Handle<XrSession> create_session(const Instance& instance, XrSystemId system, const Graphics* graphics) {
     Handle<XrSession> session{xrDestroySession};
-    const XrSessionCreateInfo info{XR_TYPE_SESSION_CREATE_INFO, graphics != nullptr ? graphics->binding() : nullptr, 0, system};
+    const XrSessionCreateInfo info{XR_TYPE_SESSION_CREATE_INFO, graphics != nullptr ? graphics->binding() : nullptr, 0,
+                                   system};
     check(xrCreateSession(instance.handle(), &info, session.out()), "xrCreateSession");
     return session;
 }
@@ -52,8 +53,10 @@ void Session::handle_events() {
         if (event->type == XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED) {
             enter(reinterpret_cast<const XrEventDataSessionStateChanged&>(*event).state);
         } else if (event->type == XR_TYPE_EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING) {
-            const auto changed = reinterpret_cast<const XrEventDataReferenceSpaceChangePending&>(*event).referenceSpaceType;
-            const auto ours = status_.space == Space::stage ? XR_REFERENCE_SPACE_TYPE_STAGE : XR_REFERENCE_SPACE_TYPE_LOCAL;
+            const auto changed =
+                reinterpret_cast<const XrEventDataReferenceSpaceChangePending&>(*event).referenceSpaceType;
+            const auto ours =
+                status_.space == Space::stage ? XR_REFERENCE_SPACE_TYPE_STAGE : XR_REFERENCE_SPACE_TYPE_LOCAL;
             status_.space_changes += changed == ours ? 1 : 0;
         }
     }
@@ -111,8 +114,9 @@ void Session::run_display_frame(const FrameSink& sink) {
             presenter_->observe(*frame);
         }
     }
-    const XrFrameEndInfo end{XR_TYPE_FRAME_END_INFO, nullptr, state.predictedDisplayTime, blend_mode_, layer != nullptr ? 1U : 0U,
-                             layer != nullptr ? &layer : nullptr};
+    const XrFrameEndInfo end{XR_TYPE_FRAME_END_INFO,     nullptr,
+                             state.predictedDisplayTime, blend_mode_,
+                             layer != nullptr ? 1U : 0U, layer != nullptr ? &layer : nullptr};
     count_frame(started);
     check(xrEndFrame(handle_.get(), &end), "xrEndFrame");
     sink(*frame);

@@ -10,11 +10,21 @@ namespace handscope::xr {
 /// The "I see no hand" ladder. Each step is its own fact; one never implies the next.
 enum class Step : std::uint8_t { runtime, extension, headset, system, session, tracker, focus, hand, joints, model };
 inline constexpr EnumNames<Step, 10> step_names{{"loader and runtime found", "extension listed", "headset found",
-                                                 "system supports hands", "session running", "tracker created", "focused",
-                                                 "hand active", "joints valid", "model mapped"}};
+                                                 "system supports hands", "session running", "tracker created",
+                                                 "focused", "hand active", "joints valid", "model mapped"}};
 
 /// XrSessionState, with `none` for no session.
-enum class SessionState : std::uint8_t { none, idle, ready, synchronized, visible, focused, stopping, loss_pending, exiting };
+enum class SessionState : std::uint8_t {
+    none,
+    idle,
+    ready,
+    synchronized,
+    visible,
+    focused,
+    stopping,
+    loss_pending,
+    exiting
+};
 inline constexpr EnumNames<SessionState, 9> session_state_names{
     {"NO SESSION", "IDLE", "READY", "SYNCHRONIZED", "VISIBLE", "FOCUSED", "STOPPING", "LOSS PENDING", "EXITING"}};
 

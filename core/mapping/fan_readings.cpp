@@ -1,0 +1,213 @@
+#include "core/mapping/readings.hpp"
+
+#include <set>
+
+namespace handscope {
+
+namespace {
+
+struct Finger {
+    const Chain* chain = nullptr;
+    std::size_t knuckle = 0;
+
+    NodeIndex knuckle_node() const { return (*chain)[knuckle]; }
+    auto operator<=>(const Finger&) const = default;
+};
+
+/// A knuckle has at most two bones before it, and at least one after.
+std::size_t knuckle_choices(const Chain& chain) {
+    return std::min<std::size_t>(chain.size() - 1, 3);
+}
+
+bool could_be_tip(const Skeleton& skeleton, NodeIndex before, NodeIndex last_bone, NodeIndex node) {
+    const glm::vec3 bone = skeleton.at(last_bone) - skeleton.at(before);
+    const glm::vec3 onward = skeleton.at(node) - skeleton.at(last_bone);
+    return glm::length(onward) > 0.15F * glm::length(bone) &&
+           (skeleton.hints(node).end || angle_between(bone, onward) < glm::radians(100.0F));
+}
+
+/// Returns how many nodes follow the last phalanx.
+std::size_t assign_finger(const Skeleton& skeleton, const Finger& finger, Digit digit, BoneMap& bones) {
+    const auto joints = joints_of(digit);
+    const auto nodes = std::span{*finger.chain}.subspan(finger.knuckle);
+    if (finger.knuckle > 0) {
+        bones[joints[0]] = (*finger.chain)[finger.knuckle - 1];
+    }
+    const bool has_two_bones =
+        nodes.size() >= 3 && skeleton.is_end_marker(nodes[2], nodes[1]) &&
+        (nodes.size() == 3 || (skeleton.hints(nodes[2]).end && !skeleton.node(nodes[2]).is_weighted));
+    const std::size_t phalanges = std::min<std::size_t>(nodes.size(), has_two_bones ? 2 : 3);
+    for (std::size_t i = 0; i < phalanges; ++i) {
+        bones[joints[1 + i]] = nodes[i];
+    }
+    if (nodes.size() > phalanges &&
+        could_be_tip(skeleton, nodes[phalanges - 2], nodes[phalanges - 1], nodes[phalanges])) {
+        bones[joints[4]] = nodes[phalanges];
+    }
+    return nodes.size() - phalanges;
+}
+
+/// Counts back from the end, since a thumb may have an extra bone at the wrist. It ends as the
+/// fingers do, unless its own nodes say otherwise.
+void assign_thumb(const Skeleton& skeleton, const Chain& chain, std::size_t trailing, BoneMap& bones) {
+    const bool ends_in_marker = chain.size() > 2 && skeleton.is_end_marker(chain.back(), chain[chain.size() - 2]);
+    if (trailing == 0 && ends_in_marker && (chain.size() > 3 || skeleton.hints(chain.back()).end)) {
+        trailing = 1;
+    } else if (trailing == 1 && chain.size() == 3 && !ends_in_marker && skeleton.node(chain.back()).is_weighted) {
+        trailing = 0;
+    }
+    const std::size_t count = std::max<std::size_t>(chain.size() - std::min(trailing, chain.size()), 2);
+    bones[Joint::thumb_distal] = chain[count - 1];
+    bones[Joint::thumb_proximal] = chain[count - 2];
+    if (count > 2) {
+        bones[Joint::thumb_metacarpal] = chain[count - 3];
+    }
+    if (count < chain.size() && could_be_tip(skeleton, chain[count - 2], chain[count - 1], chain[count])) {
+        bones[Joint::thumb_tip] = chain[count];
+    }
+}
+
+std::optional<Digit> stated_digit(const Skeleton& skeleton, const Finger& finger) {
+    for (const BoneMap& stated : skeleton.stated()) {
+        if (const auto joint = joint_of(stated, finger.knuckle_node())) {
+            return digit_of(*joint);
+        }
+    }
+    return skeleton.hints(finger.knuckle_node()).digit;
+}
+
+/// With fewer than four fingers only names can say which are missing.
+std::vector<Digit> identify(const Skeleton& skeleton, const std::vector<Finger>& row) {
+    std::vector<Digit> digits;
+    for (const Finger& finger : row) {
+        const auto digit = row.size() < 4 ? stated_digit(skeleton, finger) : std::nullopt;
+        if (digit <= (digits.empty() ? Digit::thumb : digits.back())) {
+            return {all_fingers.begin(), all_fingers.begin() + std::ssize(row)};
+        }
+        digits.push_back(*digit);
+    }
+    return digits;
+}
+
+/// Sorts along the row of knuckles, starting at the thumb's end.
+void order_from_thumb(const Skeleton& skeleton, const Chain* thumb, std::vector<Finger>& row) {
+    const auto farthest_from = [&](NodeIndex node) {
+        return std::ranges::max(row, {},
+                                [&](const Finger& finger) { return skeleton.distance(node, finger.knuckle_node()); })
+            .knuckle_node();
+    };
+    const NodeIndex one_end = farthest_from(row.front().knuckle_node());
+    const NodeIndex other_end = farthest_from(one_end);
+    const glm::vec3 axis = skeleton.at(other_end) - skeleton.at(one_end);
+    std::ranges::sort(row, {},
+                      [&](const Finger& finger) { return glm::dot(skeleton.at(finger.knuckle_node()), axis); });
+    const auto distance_to_thumb = [&](const Finger& finger) {
+        // Against the finger's own direction, so that a short little finger does not seem near.
+        const glm::vec3 offset = skeleton.at(finger.knuckle_node()) - skeleton.at((*thumb)[thumb->size() / 2]);
+        const glm::vec3 along =
+            glm::normalize(skeleton.at((*finger.chain)[finger.knuckle + 1]) - skeleton.at(finger.knuckle_node()));
+        return glm::length(offset - 0.5F * along * glm::dot(offset, along));
+    };
+    if (thumb != nullptr ? distance_to_thumb(row.back()) < distance_to_thumb(row.front())
+                         : stated_digit(skeleton, row.back()) < stated_digit(skeleton, row.front())) {
+        std::ranges::reverse(row);
+    }
+}
+
+/// The hub, the bones just above it, and those between it and all of the fingers.
+std::vector<NodeIndex> wrist_choices(const Skeleton& skeleton, NodeIndex hub, const std::vector<Finger>& row) {
+    std::vector<NodeIndex> choices;
+    const NodeIndex first = row.front().chain->front();
+    int above_hub = 0;
+    for (auto node = skeleton.node(first).parent; node && above_hub < 2; node = skeleton.node(*node).parent) {
+        above_hub += *node < hub ? 1 : 0;
+        const bool carries_all = std::ranges::all_of(
+            row, [&](const Finger& finger) { return is_ancestor(skeleton.model(), *node, finger.chain->front()); });
+        if (carries_all &&
+            (skeleton.node(*node).is_bone || (!skeleton.node(first).is_bone && skeleton.node(*node).parent))) {
+            choices.push_back(*node);
+        }
+    }
+    return choices;
+}
+
+void add_readings(const Skeleton& skeleton, NodeIndex hub, const Chain* thumb, std::vector<Finger> row,
+                  std::vector<BoneMap>& readings) {
+    order_from_thumb(skeleton, thumb, row);
+    const std::vector<Digit> digits = identify(skeleton, row);
+    BoneMap bones;
+    std::vector<std::size_t> trailing;
+    trailing.reserve(row.size());
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        trailing.push_back(assign_finger(skeleton, row[i], digits[i], bones));
+    }
+    if (thumb != nullptr) {
+        std::ranges::sort(trailing);
+        assign_thumb(skeleton, *thumb, trailing[trailing.size() / 2], bones);
+    }
+    readings.push_back(bones);
+    for (const NodeIndex wrist : wrist_choices(skeleton, hub, row)) {
+        bones[Joint::wrist] = wrist;
+        readings.push_back(bones);
+    }
+}
+
+/// Each chain's node nearest to one knuckle, nearest first, leaving out chains that point elsewhere.
+std::vector<Finger> knuckles_beside(const Skeleton& skeleton, const std::vector<Chain>& chains, const Finger& seed) {
+    const auto away = [&](const Finger& finger) {
+        return skeleton.distance(seed.knuckle_node(), finger.knuckle_node());
+    };
+    const auto heading = [&](const Finger& finger) {
+        return skeleton.at((*finger.chain)[finger.knuckle + 1]) - skeleton.at(finger.knuckle_node());
+    };
+    std::vector<Finger> row;
+    for (const Chain& chain : chains) {
+        Finger nearest{&chain, 0};
+        for (std::size_t knuckle = 1; knuckle < knuckle_choices(chain); ++knuckle) {
+            nearest = std::ranges::min(nearest, Finger{&chain, knuckle}, {}, away);
+        }
+        if (angle_between(heading(nearest), heading(seed)) < glm::radians(100.0F)) {
+            row.push_back(nearest);
+        }
+    }
+    std::ranges::stable_sort(row, {}, away);
+    return row;
+}
+
+} // namespace
+
+std::vector<BoneMap> read_fan(const Skeleton& skeleton, NodeIndex hub) {
+    const std::vector<Chain> chains = skeleton.fan(hub);
+    std::vector<const Chain*> thumbs;
+    for (const Chain& chain : chains) {
+        thumbs.push_back(&chain);
+    }
+    const auto is_named_finger = [&](const Chain& chain) { return skeleton.hints(chain[1]).digit > Digit::thumb; };
+    if (!chains.empty() && std::ranges::all_of(chains, is_named_finger)) {
+        thumbs.push_back(nullptr);
+    }
+    std::set<std::pair<const Chain*, std::vector<Finger>>> choices;
+    for (const Chain& chain : chains) {
+        for (std::size_t knuckle = 0; knuckle < knuckle_choices(chain); ++knuckle) {
+            const std::vector<Finger> nearest = knuckles_beside(skeleton, chains, {&chain, knuckle});
+            for (const Chain* thumb : thumbs) {
+                std::vector<Finger> row = nearest;
+                std::erase_if(row, [&](const Finger& finger) { return finger.chain == thumb; });
+                row.resize(std::min<std::size_t>(row.size(), 4));
+                // One finger fewer too, in case a chain is a prop or a sleeve.
+                for (int dropped = 0; dropped < 2 && !row.empty() && thumb != &chain; ++dropped, row.pop_back()) {
+                    std::vector<Finger> sorted = row;
+                    std::ranges::sort(sorted);
+                    choices.emplace(thumb, std::move(sorted));
+                }
+            }
+        }
+    }
+    std::vector<BoneMap> readings;
+    for (const auto& [thumb, row] : choices) {
+        add_readings(skeleton, hub, thumb, row, readings);
+    }
+    return readings;
+}
+
+} // namespace handscope

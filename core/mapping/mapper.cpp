@@ -1,0 +1,223 @@
+#include "core/mapping/mapper.hpp"
+
+#include "core/mapping/evidence.hpp"
+#include "core/mapping/likeness.hpp"
+#include "core/mapping/readings.hpp"
+
+namespace handscope {
+
+namespace {
+
+/// Unnamed bones must look this much like a hand.
+constexpr float least_score = 4;
+
+struct Candidate {
+    BoneMap bones;
+    float shape = 0;
+    float score = 0;
+};
+
+float name_score(const Skeleton& skeleton, const BoneMap& bones) {
+    float score = 0;
+    for (const Joint joint : all_joints) {
+        if (!bones[joint]) {
+            continue;
+        }
+        const NameHints& hints = skeleton.hints(*bones[joint]);
+        score +=
+            std::ranges::any_of(skeleton.stated(), [&](const BoneMap& stated) { return stated[joint] == bones[joint]; })
+                ? 1.0F
+                : 0.0F;
+        score -= hints.other_body_part && !hints.digit ? 2.0F : 0.0F;
+        if (hints.digit && digit_of(joint)) {
+            const bool mixes_thumb = (hints.digit == Digit::thumb) != (digit_of(joint) == Digit::thumb);
+            score += hints.other_body_part ? -2.0F : hints.digit == digit_of(joint) ? 0.6F : mixes_thumb ? -0.6F : 0.0F;
+        }
+    }
+    return score;
+}
+
+/// Among bones at plausible places, the wrist is the one that the digits hang from, or is named so.
+float wrist_score(const Skeleton& skeleton, const BoneMap& bones, NodeIndex hub) {
+    const auto wrist = bones[Joint::wrist];
+    if (!wrist) {
+        return 0;
+    }
+    return (wrist == hub ? 0.8F : 0.0F) + (skeleton.hints(*wrist).wrist ? 1.5F : 0.0F) +
+           (skeleton.node(*wrist).is_weighted ? 0.3F : 0.0F);
+}
+
+/// Metacarpals start at the wrist, so a bone far from them is the forearm.
+bool has_stray_wrist(const Skeleton& skeleton, const BoneMap& bones) {
+    const auto wrist = bones[Joint::wrist];
+    const auto base = bones[Joint::index_metacarpal];
+    const auto knuckle = bones[Joint::index_proximal];
+    return wrist && base && knuckle && !skeleton.hints(*wrist).wrist &&
+           skeleton.distance(*wrist, *base) > 1.3F * skeleton.distance(*base, *knuckle);
+}
+
+void keep_best(const Skeleton& skeleton, const BoneMap& bones, NodeIndex hub, std::optional<Candidate>& best) {
+    const float shape = shape_score(skeleton, bones);
+    // Names can tip the balance, but they cannot make a hand of something else.
+    if (shape < -15 || has_stray_wrist(skeleton, bones)) {
+        return;
+    }
+    const float score = shape + name_score(skeleton, bones) + wrist_score(skeleton, bones, hub);
+    if (score > (best ? best->score : least_score)) {
+        best = {bones, shape, score};
+    }
+}
+
+bool overlap(const BoneMap& a, const BoneMap& b) {
+    return std::ranges::any_of(std::span{a.values}.subspan(2),
+                               [&](const auto& node) { return node && joint_of(b, *node); });
+}
+
+std::vector<Candidate> find_candidates(const Skeleton& skeleton) {
+    std::vector<Candidate> candidates;
+    const auto add_best = [&](std::vector<BoneMap> readings, NodeIndex hub) {
+        // A flat hierarchy can hold both hands.
+        for (int hand = 0; hand < 2; ++hand) {
+            std::optional<Candidate> best;
+            for (const BoneMap& bones : readings) {
+                keep_best(skeleton, bones, hub, best);
+            }
+            if (!best) {
+                return;
+            }
+            candidates.push_back(*best);
+            std::erase_if(readings, [&](const BoneMap& bones) { return overlap(bones, best->bones); });
+        }
+    };
+    for (const BoneMap& stated : skeleton.stated()) {
+        add_best({stated}, stated[Joint::wrist].value_or(0));
+    }
+    std::vector<bool> holds_whole_hand(skeleton.model().nodes.size());
+    for (NodeIndex hub = holds_whole_hand.size(); hub-- > 0;) {
+        if (!holds_whole_hand[hub] && skeleton.children(hub).size() > 1) {
+            const std::size_t before = candidates.size();
+            add_best(read_fan(skeleton, hub), hub);
+            add_best(read_flat(skeleton, hub), hub);
+            holds_whole_hand[hub] = candidates.size() > before && candidates[before].shape > 16;
+        }
+        if (const auto parent = skeleton.node(hub).parent; parent && holds_whole_hand[hub]) {
+            holds_whole_hand[*parent] = true;
+        }
+    }
+    std::ranges::stable_sort(candidates, std::greater{}, &Candidate::score);
+    return candidates;
+}
+
+/// Only a name makes a palm: sockets for props sit in the same place.
+std::optional<NodeIndex> find_palm(const Skeleton& skeleton, const BoneMap& bones) {
+    const auto wrist = bones[Joint::wrist];
+    const auto knuckle = bones[Joint::middle_proximal];
+    if (!wrist || !knuckle || bones[Joint::palm]) {
+        return bones[Joint::palm];
+    }
+    std::vector<NodeIndex> nearby = skeleton.children(*wrist);
+    if (const auto parent = skeleton.node(*wrist).parent) {
+        nearby.insert(nearby.end(), skeleton.children(*parent).begin(), skeleton.children(*parent).end());
+        nearby.push_back(*parent);
+    }
+    const glm::vec3 centre = glm::mix(skeleton.at(*wrist), skeleton.at(*knuckle), 0.6F);
+    std::erase_if(nearby, [&](NodeIndex node) {
+        return !skeleton.hints(node).palm || joint_of(bones, node) || skeleton.node(node).has_mesh ||
+               glm::distance(skeleton.at(node), centre) > 0.45F * skeleton.distance(*wrist, *knuckle);
+    });
+    return nearby.size() == 1 ? std::optional{nearby.front()} : std::nullopt;
+}
+
+/// From the feet towards the hands in a body, and +Y otherwise.
+glm::vec3 up_direction(const Skeleton& skeleton, const std::vector<Candidate>& hands) {
+    if (hands.size() < 2) {
+        return {0, 1, 0};
+    }
+    const auto place_of = [&](const Candidate& hand) {
+        return skeleton.at(**std::ranges::find_if(hand.bones, [](const auto& node) { return node.has_value(); }));
+    };
+    const glm::vec3 span = place_of(hands[1]) - place_of(hands[0]);
+    glm::vec3 up = glm::vec3{0, 0.3F, 0} * glm::length(span);
+    for (NodeIndex node = 0; node < skeleton.model().nodes.size(); ++node) {
+        const glm::vec3 offset = place_of(hands[0]) - skeleton.at(node);
+        const glm::vec3 rise = offset - span * glm::dot(offset, span) / glm::dot(span, span);
+        up = glm::length(rise) > glm::length(up) ? rise : up;
+    }
+    return glm::length(up) > 0 ? glm::normalize(up) : glm::vec3{0, 1, 0};
+}
+
+/// Shape decides. Names settle a hand that is nearly flat, and failing those, palms face down.
+float rightness(const Skeleton& skeleton, const BoneMap& bones, const glm::vec3& up) {
+    float named = 0;
+    for (const auto& node : bones) {
+        if (node) {
+            const auto side = joint_of(skeleton.stated()[Side::left], *node)    ? Side::left
+                              : joint_of(skeleton.stated()[Side::right], *node) ? Side::right
+                                                                                : skeleton.hints(*node).side;
+            named += side == Side::right ? 1.0F : side == Side::left ? -1.0F : 0.0F;
+        }
+    }
+    const Chirality chirality = measure_chirality(skeleton, bones);
+    return chirality.rightness + 0.2F * std::clamp(named / 4, -1.0F, 1.0F) -
+           0.04F * glm::dot(chirality.right_palm_normal, up);
+}
+
+} // namespace
+
+Mapping map_hands(const Model& model) {
+    const Skeleton skeleton{model};
+    std::vector<Candidate> hands;
+    for (const Candidate& candidate : find_candidates(skeleton)) {
+        // A body's second hand is about as good as its first; anything much worse is a foot or hair.
+        const bool is_distinct =
+            hands.empty() || (!overlap(hands[0].bones, candidate.bones) && candidate.score > 0.55F * hands[0].score);
+        if (is_distinct && hands.size() < 2) {
+            hands.push_back(candidate);
+        }
+    }
+    const glm::vec3 up = up_direction(skeleton, hands);
+    std::vector<float> sides;
+    sides.reserve(hands.size());
+    for (const Candidate& hand : hands) {
+        sides.push_back(rightness(skeleton, hand.bones, up));
+    }
+    if (hands.size() == 2 && sides[0] * sides[1] > 0.05F) {
+        hands.pop_back(); // two copies of one hand, as in levels of detail
+    } else if (hands.size() == 2) {
+        sides = {sides[0] - sides[1], sides[1] - sides[0] - 1e-9F};
+        if (hands[0].bones[Joint::wrist] == hands[1].bones[Joint::wrist]) {
+            hands[0].bones[Joint::wrist] = hands[1].bones[Joint::wrist] = std::nullopt;
+        }
+    }
+    Mapping mapping;
+    for (std::size_t hand = 0; hand < hands.size(); ++hand) {
+        const Side side = (hand == 0) == (sides[0] >= 0) ? Side::right : Side::left;
+        BoneMap& bones = mapping.bones[side] = hands[hand].bones;
+        bones[Joint::palm] = find_palm(skeleton, bones);
+        mapping.evidence[side] = explain(skeleton, side, bones, hands[hand].shape);
+    }
+    return mapping;
+}
+
+Mapping with_bones(Mapping mapping, const BoneMaps& bones) {
+    for (const Side side : both_sides) {
+        for (const Joint joint : all_joints) {
+            if (const auto bone = bones[side][joint]; bone != mapping.bones[side][joint]) {
+                mapping.evidence[side][joint] = {bone ? 1.0F : 0.0F,
+                                                 bone ? "Your choice" : "Left unmapped by your map"};
+            }
+        }
+    }
+    mapping.bones = bones;
+    return mapping;
+}
+
+BoneMaps assign_bone(BoneMaps bones, Side side, Joint joint, std::optional<NodeIndex> node) {
+    for (BoneMap& hand : bones) {
+        std::ranges::replace(hand, node, std::optional<NodeIndex>{});
+    }
+    bones[side][joint] = node;
+    return bones;
+}
+
+} // namespace handscope
