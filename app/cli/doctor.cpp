@@ -1,0 +1,62 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "app/headset/vulkan_graphics.hpp"
+#include "app/platform/isolated_import.hpp"
+#include "app/workspace/workspace.hpp"
+
+namespace handscope::cli {
+
+using namespace std::chrono_literals;
+
+int doctor(const DoctorOptions& options) {
+    const xr::Rung model = options.model.empty() ? model_rung(*built_in_hands()[Side::right])
+                                                 : model_rung(analyse(import_in_child(options.model), options.model));
+    xr::LiveSource live{vulkan_graphics(nullptr), false};
+    const auto started = std::chrono::steady_clock::now();
+    const Time patience = from_seconds(options.wait);
+    xr::Status status;
+    Frame latest;
+    std::vector<xr::Rung> ladder;
+    for (ProgressLine progress{"Waiting for focus and a hand:"};; std::this_thread::sleep_for(10ms)) {
+        live.advance({}, [&](const Frame& frame) { latest = frame; });
+        status = live.status();
+        ladder = xr::climb_ladder(status, latest, model);
+        const Time waited = std::chrono::steady_clock::now() - started;
+        // Waiting cannot mend these.
+        const bool is_final = status.failure && (status.failure->step <= xr::Step::extension || status.awaits_user);
+        // Starting a runtime can take a while, and that is not the wait that the user asked for.
+        const Time allowed = status.settled ? patience : patience + 15s;
+        const bool is_timed = status.timing.samples_per_second > 0;
+        if (is_final || waited >= allowed || (ladder.back().step == xr::Step::model && is_timed)) {
+            break;
+        }
+        progress.show(to_seconds(waited), " s");
+    }
+    if (options.json) {
+        Json steps = Json::array();
+        for (const xr::Rung& rung : ladder) {
+            steps.push_back({{"name", xr::step_names[rung.step]},
+                             {"ok", rung.ok},
+                             {"detail", rung.detail},
+                             {"remedy", rung.remedy}});
+        }
+        print_json(
+            {{"runtime", status.runtime},
+             {"steps", steps},
+             {"runtime_version", status.runtime_version},
+             {"system", status.system},
+             {"session", status.state != xr::SessionState::none ? Json(xr::session_kind_names[status.kind]) : Json()},
+             {"space", space_names[status.space]},
+             {"extensions", status.offered_extensions},
+             {"enabled_extensions", status.enabled_extensions},
+             {"layers", status.layers},
+             {"notes", status.notes},
+             {"sample_rate_hz", status.timing.samples_per_second},
+             {"frame_time_ms", {{"mean", status.timing.mean_work_ms}, {"longest", status.timing.longest_work_ms}}}});
+    } else {
+        fmt::print("{}", xr::diagnosis_text(ladder, status, latest));
+    }
+    return ladder.back().ok ? exit_fine : exit_finding;
+}
+
+} // namespace handscope::cli

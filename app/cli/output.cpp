@@ -1,0 +1,52 @@
+#include "app/cli/output.hpp"
+
+#include "app/platform/system.hpp"
+
+#include <fmt/format.h>
+
+namespace handscope::cli {
+
+void print_json(const Json& json) {
+    fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+Json findings_to_json(const std::vector<RigFinding>& findings, const Model& model) {
+    Json list = Json::array();
+    for (const RigFinding& finding : findings) {
+        Json bones = Json::array();
+        for (const NodeIndex node : finding.bones) {
+            bones.push_back(model.nodes[node].name);
+        }
+        list.push_back({{"code", finding.code},
+                        {"severity", severity_names[finding.severity]},
+                        {"message", finding.message},
+                        {"remedy", finding.remedy},
+                        {"bones", bones}});
+    }
+    return list;
+}
+
+void print_findings(const std::vector<RigFinding>& findings) {
+    for (const RigFinding& finding : findings) {
+        fmt::print("\n{} [{}]: {}\n  {}\n", severity_names[finding.severity], finding.code, finding.message,
+                   finding.remedy);
+    }
+}
+
+ProgressLine::~ProgressLine() {
+    if (is_shown_) {
+        std::fprintf(stderr, "\r%*s\r", static_cast<int>(title_.size()) + 16, "");
+    }
+}
+
+void ProgressLine::show(double amount, std::string_view unit) {
+    if (const auto now = std::chrono::steady_clock::now(); now >= next_) {
+        next_ = now + std::chrono::milliseconds{100};
+        is_shown_ = platform::stderr_is_terminal();
+        if (is_shown_) {
+            fmt::print(stderr, "\r{} {:.0f}{}", title_, amount, unit);
+        }
+    }
+}
+
+} // namespace handscope::cli

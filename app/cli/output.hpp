@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/rig/diagnosis.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <chrono>
+
+namespace handscope::cli {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr int exit_fine = 0;
+inline constexpr int exit_finding = 1;
+
+void print_json(const Json& json);
+
+Json findings_to_json(const std::vector<RigFinding>& findings, const Model& model);
+void print_findings(const std::vector<RigFinding>& findings);
+
+/// A line on a terminal that appears once work has taken a moment, and is erased afterwards.
+class ProgressLine {
+public:
+    explicit ProgressLine(std::string title) : title_{std::move(title)} {}
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine();
+
+    void show(double amount, std::string_view unit);
+
+private:
+    std::string title_;
+    std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::milliseconds{300};
+    bool is_shown_ = false;
+};
+
+} // namespace handscope::cli

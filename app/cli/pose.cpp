@@ -1,0 +1,108 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "app/platform/isolated_import.hpp"
+#include "app/workspace/loaded_model.hpp"
+#include "core/base/text.hpp"
+#include "core/recording/csv_reader.hpp"
+
+namespace handscope::cli {
+
+namespace {
+
+/// Floats carry about seven digits; the rest of a double would be noise.
+double rounded(float value) {
+    return std::round(double{value} * 1e7) / 1e7 + 0.0;
+}
+
+Json to_json(const Pose& pose) {
+    const glm::quat& q = pose.orientation;
+    return {{"position", {rounded(pose.position.x), rounded(pose.position.y), rounded(pose.position.z)}},
+            {"rotation", {rounded(q.x), rounded(q.y), rounded(q.z), rounded(q.w)}}};
+}
+
+/// The hand's mapped bones, and the bones that hang from them or that the engine drives.
+std::vector<NodeIndex> bones_of(const Retargeter& retargeter, const HandFit& fit) {
+    std::vector<NodeIndex> bones;
+    for (NodeIndex node = 0; node < fit.owners.size(); ++node) {
+        if (joint_of(fit.bones, node) || joint_of(retargeter.driven(), node) ||
+            (fit.owners[node] && retargeter.model().nodes[node].is_bone)) {
+            bones.push_back(node);
+        }
+    }
+    return bones;
+}
+
+Json hand_to_json(const Retargeter& retargeter, const HandFit& fit) {
+    Json bones = Json::object();
+    for (const NodeIndex node : bones_of(retargeter, fit)) {
+        const auto driver = joint_of(retargeter.driven(), node);
+        const auto joint = joint_of(fit.bones, node);
+        const std::string& name = retargeter.model().nodes[node].name;
+        bones[bones.contains(name) ? fmt::format("{}#{}", name, node) : name] = {
+            {"local", to_json(retargeter.local(node).pose)},
+            {"world", to_json(decompose(retargeter.world(node)).pose)},
+            {"joint", joint ? Json(joint_names[*joint]) : Json()},
+            {"driven", driver.has_value()},
+            {"held", driver && retargeter.is_held(*driver)}};
+    }
+    return {{"state", pose_state_names[retargeter.state()]}, {"bones", bones}};
+}
+
+void print_hand(const Retargeter& retargeter, const HandFit& fit) {
+    fmt::print("\n{} hand: {}\n{:34} {:>26}  {:>31}\n", side_titles[fit.side], pose_state_names[retargeter.state()],
+               "bone", "world position (m)", "world rotation (x y z w)");
+    for (const NodeIndex node : bones_of(retargeter, fit)) {
+        const auto [at, q] = decompose(retargeter.world(node)).pose;
+        const auto driver = joint_of(retargeter.driven(), node);
+        fmt::print("{:34} {:8.4f} {:8.4f} {:8.4f}  {:7.4f} {:7.4f} {:7.4f} {:7.4f}{}\n",
+                   printable(retargeter.model().nodes[node].name), at.x, at.y, at.z, q.x, q.y, q.z, q.w,
+                   !driver                       ? "  not driven"
+                   : retargeter.is_held(*driver) ? "  held: invalid joint, no prediction of the engine"
+                                                 : "");
+    }
+}
+
+} // namespace
+
+int pose(const PoseOptions& options) {
+    CsvReader reader{options.recording};
+    const LoadedModel loaded = analyse(import_in_child(options.model), options.model, options.map);
+    if (loaded.mapping.bones == BoneMaps{}) {
+        fail("{}: no hand was found in the model; pass a bone map with --map", to_utf8(options.model));
+    }
+    std::vector<std::pair<const HandFit*, std::unique_ptr<Retargeter>>> hands;
+    for (const auto& fit : loaded.rig.hands) {
+        if (fit) {
+            hands.emplace_back(&*fit, make_retargeter(loaded.rig, fit->side, options.method, options.update));
+        }
+    }
+    Frame frame;
+    Time shown{};
+    for (ProgressLine progress{"Reading"}; reader.next(frame) && frame.time <= from_seconds(options.at);
+         progress.show(100 * reader.progress(), "%")) {
+        shown = frame.time;
+        for (const auto& [fit, retargeter] : hands) {
+            retargeter->update(frame.hands[fit->side]);
+        }
+    }
+    if (options.json) {
+        Json report{{"time_s", to_seconds(shown)},
+                    {"retarget", retarget_method_names[options.method]},
+                    {"update", update_mode_names[options.update]},
+                    {"origin", origin_names[frame.origin]}};
+        for (const auto& [fit, retargeter] : hands) {
+            report["hands"][side_names[fit->side]] = hand_to_json(*retargeter, *fit);
+        }
+        print_json(report);
+        return exit_fine;
+    }
+    fmt::print("The {}frame at {:.3f} s, {} retargeter, {} update\n",
+               frame.origin == Origin::simulator ? "simulated " : "", to_seconds(shown),
+               retarget_method_names[options.method], update_mode_names[options.update]);
+    for (const auto& [fit, retargeter] : hands) {
+        print_hand(*retargeter, *fit);
+    }
+    return exit_fine;
+}
+
+} // namespace handscope::cli

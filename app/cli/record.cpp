@@ -1,0 +1,121 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "app/headset/vulkan_graphics.hpp"
+#include "app/platform/system.hpp"
+#include "core/recording/csv_writer.hpp"
+#include "core/sim/simulator.hpp"
+#include "core/xr/ladder.hpp"
+#include "core/xr/live_source.hpp"
+
+namespace handscope::cli {
+
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// Writes frames until the length is reached.
+struct Take {
+    CsvWriter writer;
+    Time length;
+    std::optional<Time> first;
+    Time last{};
+    std::size_t frames = 0;
+    std::size_t frames_with_a_hand = 0;
+    bool is_complete = false;
+
+    void add(const Frame& frame) {
+        first = first.value_or(frame.time);
+        is_complete = frame.time - *first >= length && frames > 0;
+        if (!is_complete) {
+            writer.write(frame);
+            last = frame.time - *first;
+            ++frames;
+            frames_with_a_hand += std::ranges::any_of(frame.hands, &Hand::active) ? 1 : 0;
+        }
+    }
+};
+
+void record_simulator(Take& take) {
+    const Simulator simulator;
+    ProgressLine progress{"Simulating:"};
+    for (std::int64_t index = 0; !take.is_complete && !platform::stop_requested(); ++index) {
+        take.add(simulator.frame(index));
+        progress.show(to_seconds(take.last), " s");
+    }
+}
+
+/// Returns what went wrong along the way.
+std::vector<std::string> record_live(Take& take, Time patience) {
+    xr::LiveSource live{vulkan_graphics(nullptr), false};
+    ProgressLine progress{"Recording (Ctrl+C stops):"};
+    std::vector<std::string> warnings;
+    const auto started = Clock::now();
+    std::optional<Clock::time_point> began;
+    // The clock ends the take if the runtime goes away and no more frames come.
+    while (!take.is_complete && !(began && (platform::stop_requested() || Clock::now() - *began - 1s > take.length))) {
+        std::this_thread::sleep_for(10ms);
+        const xr::Status status = live.status();
+        live.advance({}, [&](const Frame& frame) {
+            if (began || (status.running && !status.failure)) {
+                began = began.value_or(Clock::now());
+                take.add(frame);
+            }
+        });
+        const bool is_hopeless = status.failure && status.failure->step <= xr::Step::extension;
+        if (!began && (is_hopeless || platform::stop_requested() ||
+                       Clock::now() - started > (status.settled ? patience : patience + 15s))) {
+            const xr::Rung blocked = xr::climb_ladder(status, {}, {}).back();
+            fail("cannot record: the step \"{}\" fails: {}. {}", xr::step_names[blocked.step], blocked.detail,
+                 blocked.remedy);
+        }
+        if (!status.interruption.empty() && !std::ranges::contains(warnings, status.interruption)) {
+            warnings.push_back(status.interruption);
+        }
+        take.is_complete = take.is_complete || status.awaits_user;
+        progress.show(to_seconds(take.last), " s");
+    }
+    if (const std::size_t dropped = live.status().dropped_frames; dropped > 0) {
+        warnings.push_back(fmt::format("{} frames were dropped, because the disk could not keep up", dropped));
+    }
+    return warnings;
+}
+
+} // namespace
+
+int record(const RecordOptions& options) {
+    if (extension_of(options.out) != ".csv") {
+        fail("{}: this version records to CSV only, so the name must end in .csv", to_utf8(options.out));
+    }
+    const bool is_simulated = options.source == SourceChoice::sim;
+    Take take{{options.out, Overwrite{options.force}},
+              options.seconds ? from_seconds(*options.seconds)
+              : is_simulated  ? Simulator::cycle
+                              : Time::max()};
+    std::vector<std::string> warnings;
+    if (is_simulated) {
+        record_simulator(take);
+    } else {
+        warnings = record_live(take, from_seconds(options.wait));
+    }
+    take.writer.commit();
+    if (take.frames_with_a_hand == 0) {
+        warnings.emplace_back("no hand was active at any time; handscope doctor says why");
+    }
+    if (options.json) {
+        print_json({{"output", to_utf8(options.out)},
+                    {"origin", origin_names[is_simulated ? Origin::simulator : Origin::openxr]},
+                    {"frames", take.frames},
+                    {"duration_s", to_seconds(take.last)},
+                    {"warnings", warnings}});
+        return exit_fine;
+    }
+    fmt::print("Wrote {} {} frames, {:.2f} s, to {}\n", take.frames, is_simulated ? "simulated" : "live",
+               to_seconds(take.last), to_utf8(options.out));
+    for (const std::string& warning : warnings) {
+        fmt::print(stderr, "handscope: warning: {}\n", warning);
+    }
+    return exit_fine;
+}
+
+} // namespace handscope::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+/// The few things that differ between Linux and Windows.
+namespace handscope::platform {
+
+/// Call first, before any thread starts.
+void prepare_process();
+std::filesystem::path executable_path();
+bool stderr_is_terminal();
+void make_stdout_binary();
+
+/// From the first call on, Ctrl+C and a termination request set this instead of ending the process.
+bool stop_requested();
+
+struct FontFace {
+    std::filesystem::path file;
+    int index = 0;
+
+    bool operator==(const FontFace&) const = default;
+};
+
+/// Installed fonts that between them draw as much of the text as the system can.
+std::vector<FontFace> fonts_for(const std::string& text);
+
+} // namespace handscope::platform

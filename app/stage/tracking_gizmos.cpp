@@ -1,0 +1,83 @@
+#include "app/stage/palette.hpp"
+#include "app/stage/stage.hpp"
+
+namespace handscope {
+
+namespace {
+
+constexpr float dot_radius = 0.0022F;
+constexpr double ripple_s = 0.35;
+
+glm::vec3 color_of(const JointSample& joint) {
+    if (!joint.orientation()) {
+        return palette::invalid;
+    }
+    return joint.flags == fully_tracked ? palette::tracked : palette::estimated;
+}
+
+void add_joint(Stage& stage, const Settings& settings, const Hand& hand, Side side, Joint joint,
+               const glm::vec3& shift) {
+    const JointSample& sample = hand.joints[joint];
+    const glm::vec3 at = *sample.position() + shift;
+    const bool is_chosen = side == settings.side && joint == settings.joint;
+    const glm::vec3 color = is_chosen ? palette::chosen : color_of(sample);
+    if (settings.layers.spheres || is_chosen) {
+        stage.add_rod(at, at, dot_radius * (is_chosen ? 1.8F : 1.0F), color);
+        // An unknown radius gets no sphere: any size would be made up.
+        if (sample.radius()) {
+            stage.add_bubble(at, *sample.radius(), color, is_chosen ? 1.0F : 0.6F);
+        }
+    }
+    const auto parent = joint != Joint::palm ? parent_of(joint) : std::nullopt;
+    if (settings.layers.bones && parent && hand.joints[*parent].position()) {
+        stage.add_rod(*hand.joints[*parent].position() + shift, at, 0.0007F, palette::plain, 0.7F);
+    }
+    if (const auto turn = sample.orientation(); turn && (settings.layers.axes || is_chosen)) {
+        stage.add_axes({at, settings.humanoid_axes ? to_humanoid_axes(*turn) : *turn}, is_chosen ? 0.026F : 0.013F);
+    }
+    stage.pickables.push_back({at, sample.radius().value_or(dot_radius), side, joint});
+}
+
+void add_pinch(Stage& stage, const Inspection& inspection, Side side, const glm::vec3& shift) {
+    const PinchState& pinch = inspection.pinch(side);
+    const auto thumb = inspection.frame().hands[side].joints[Joint::thumb_tip].position();
+    const auto index = inspection.frame().hands[side].joints[Joint::index_tip].position();
+    if (!pinch.distance || !thumb || !index) {
+        return;
+    }
+    const glm::vec3 color = pinch.held ? palette::pinched : palette::plain;
+    const glm::vec3 middle = (*thumb + *index) / 2.0F + shift;
+    stage.add_rod(*thumb + shift, *index + shift, pinch.held ? 0.002F : 0.0009F, color);
+    stage.labels.push_back(
+        {Label::Kind::distance, middle, format_distance(*pinch.distance, inspection.settings().pinch.metric), color});
+    if (const auto event = inspection.last_pinch_event(side)) {
+        // A ripple closes in on a press and spreads out on a release.
+        const auto age = static_cast<float>(to_seconds(inspection.frame().time - *event) / ripple_s);
+        if (age < 1) {
+            stage.add_bubble(middle, glm::mix(0.012F, 0.035F, pinch.held ? 1 - age : age), color, 1 - age);
+        }
+    }
+}
+
+} // namespace
+
+void add_tracking(Stage& stage, const Inspection& inspection, Side side, const glm::vec3& shift) {
+    const Hand& hand = inspection.frame().hands[side];
+    if (!hand.active) {
+        return;
+    }
+    for (const Joint joint : all_joints) {
+        if (hand.joints[joint].position()) {
+            add_joint(stage, inspection.settings(), hand, side, joint, shift);
+        }
+    }
+    if (inspection.settings().layers.pinch_line) {
+        add_pinch(stage, inspection, side, shift);
+    }
+    if (const auto centre = hand.joints[Joint::middle_proximal].position()) {
+        stage.centres[side] = centre;
+        stage.is_placed[side] = true;
+    }
+}
+
+} // namespace handscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/ui/gui.hpp"
+#include "app/ui/panels.hpp"
+
+namespace handscope::ui {
+
+/// The panels as the headset shows them: drawn offscreen here, and handed to the XR thread as pixels.
+class Board {
+public:
+    explicit Board(const render::Gpu& gpu);
+
+    /// Takes the wearer's input and, at most 30 times a second, draws.
+    Intents update(const Workspace& workspace, Time elapsed);
+
+private:
+    void take_input(HeadsetLink& link);
+
+    render::ImageCanvas canvas_;
+    Gui gui_;
+    Panels panels_{PanelId::pinch};
+    FileDialog files_;
+    Time since_drawn_ = std::chrono::seconds{1};
+};
+
+} // namespace handscope::ui

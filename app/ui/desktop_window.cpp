@@ -1,0 +1,175 @@
+#include "app/ui/desktop_window.hpp"
+
+#include "app/ui/board.hpp"
+#include "app/ui/desktop.hpp"
+#include "core/base/error.hpp"
+
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_internal.h>
+
+namespace handscope::ui {
+
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// Long enough for tooltips to appear and the camera to arrive.
+constexpr Time afterglow = 1200ms;
+/// How often a still window checks for changed files and a runtime.
+constexpr Time idle_period = 250ms;
+
+std::string glfw_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason given";
+}
+
+struct Glfw {
+    Glfw() {
+        glfwInitVulkanLoader(vkGetInstanceProcAddr);
+        if (glfwInit() == GLFW_FALSE) {
+            fail("No display was found ({}). Without one, use --screenshot OUT.png or the commands in --help.",
+                 glfw_error());
+        }
+    }
+    Glfw(const Glfw&) = delete;
+    Glfw& operator=(const Glfw&) = delete;
+    ~Glfw() { glfwTerminate(); }
+};
+
+using Window = std::unique_ptr<GLFWwindow, decltype(&glfwDestroyWindow)>;
+
+Window open_window(glm::ivec2 size, bool scale_to_monitor) {
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, scale_to_monitor ? GLFW_TRUE : GLFW_FALSE);
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor(); monitor != nullptr && scale_to_monitor) {
+        glm::ivec2 room{0};
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+        size = glm::min(size,
+                        glm::max(glm::ivec2{glm::vec2{room} / ImGui_ImplGlfw_GetContentScaleForMonitor(monitor)}, 320));
+    }
+    Window window{glfwCreateWindow(size.x, size.y, "Handscope", nullptr, nullptr), glfwDestroyWindow};
+    if (!window) {
+        fail("The window could not be opened: {}", glfw_error());
+    }
+    return window;
+}
+
+render::GpuRequest request_for(GLFWwindow* window) {
+    std::uint32_t count = 0;
+    const char** names = glfwGetRequiredInstanceExtensions(&count);
+    return {.instance_extensions = {names, names + count}, .create_surface = [window](VkInstance instance) {
+                VkSurfaceKHR surface = VK_NULL_HANDLE;
+                if (glfwCreateWindowSurface(instance, window, nullptr, &surface) != VK_SUCCESS) {
+                    fail("No Vulkan driver can draw to this display: {}", glfw_error());
+                }
+                return surface;
+            }};
+}
+
+Time refresh_period() {
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+    return Time{1s} / std::max(mode != nullptr ? mode->refreshRate : 0, 60);
+}
+
+} // namespace
+
+struct DesktopWindow::State {
+    State(glm::uvec2 size, bool scale_to_monitor, PanelId first_panel)
+        : window{open_window(size, scale_to_monitor)}, desktop{first_panel} {
+        ImGui_ImplGlfw_InitForVulkan(window.get(), true);
+        glfwSetWindowUserPointer(window.get(), this);
+        glfwSetDropCallback(window.get(), [](GLFWwindow* target, int count, const char** paths) {
+            for (const char* path : std::span{paths, static_cast<std::size_t>(count)}) {
+                static_cast<State*>(glfwGetWindowUserPointer(target))
+                    ->intents.emplace_back(intent::Open{path_from_utf8(path)});
+            }
+        });
+    }
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+    ~State() {
+        board.reset();
+        gui.make_current();
+        ImGui_ImplGlfw_Shutdown();
+    }
+
+    void wait_for_next_frame() {
+        gui.make_current();
+        if (Clock::now() < awake_until) {
+            // Presenting does not always wait for the display, so this keeps the loop from spinning.
+            std::this_thread::sleep_until(last_frame + frame_period * 9 / 10);
+            glfwPollEvents();
+            awake_until = ImGui::GetCurrentContext()->InputEventsQueue.empty() ? awake_until : Clock::now() + afterglow;
+            return;
+        }
+        const auto asleep = Clock::now();
+        glfwWaitEventsTimeout(to_seconds(idle_period));
+        awake_until = Clock::now() - asleep < idle_period * 9 / 10 ? Clock::now() + afterglow : awake_until;
+    }
+
+    void draw(const Workspace& workspace) {
+        glm::ivec2 size{0};
+        glfwGetFramebufferSize(window.get(), &size.x, &size.y);
+        if (glfwGetWindowAttrib(window.get(), GLFW_ICONIFIED) == GLFW_TRUE || size.x <= 0 || size.y <= 0) {
+            return;
+        }
+        gui.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(window.get()));
+        gui.load_fonts_for(workspace.shelf().models());
+        gui.make_current();
+        ImGui_ImplGlfw_NewFrame();
+        gui.begin_frame();
+        Desktop::Drawn drawn = desktop.draw(workspace);
+        drawn.picture.overlay = gui.end_frame();
+        canvas.present(drawn.picture, size);
+        intents.insert(intents.begin(), drawn.intents.begin(), drawn.intents.end());
+    }
+
+    Glfw glfw;
+    Window window;
+    render::Gpu gpu{request_for(window.get())};
+    render::WindowCanvas canvas{gpu};
+    Gui gui{gpu, canvas.format(), ImGui_ImplGlfw_GetContentScaleForWindow(window.get())};
+    Desktop desktop;
+    std::optional<Board> board;
+    Intents intents;
+    Time frame_period = refresh_period();
+    Clock::time_point last_frame = Clock::now() - frame_period;
+    Clock::time_point awake_until = Clock::now() + afterglow;
+};
+
+DesktopWindow::DesktopWindow(glm::uvec2 size, bool scale_to_monitor, PanelId first_panel)
+    : state_{std::make_unique<State>(size, scale_to_monitor, first_panel)} {}
+
+DesktopWindow::~DesktopWindow() = default;
+
+bool DesktopWindow::run_frame(Workspace& workspace) {
+    State& state = *state_;
+    state.wait_for_next_frame();
+    const auto now = Clock::now();
+    const Time elapsed = now - std::exchange(state.last_frame, now);
+    workspace.advance(elapsed);
+    state.awake_until = workspace.is_moving() ? now + afterglow : state.awake_until;
+    const auto apply = [&](const Intents& intents) {
+        for (const Intent& intent : intents) {
+            workspace.apply(intent);
+        }
+    };
+    if (now < state.awake_until) {
+        state.draw(workspace);
+    }
+    apply(std::exchange(state.intents, {}));
+    if (const auto view = workspace.headset().view.get(); view && view->board) {
+        if (!state.board) {
+            state.board.emplace(state.gpu);
+        }
+        apply(state.board->update(workspace, elapsed));
+    }
+    return glfwWindowShouldClose(state.window.get()) == GLFW_FALSE && !state.desktop.wants_to_quit() &&
+           !platform::stop_requested();
+}
+
+} // namespace handscope::ui

@@ -1,0 +1,32 @@
+#include "app/ui/panels.hpp"
+
+namespace handscope::ui {
+
+void Panels::draw(Context& context) {
+    constexpr EnumArray<PanelId, const char*, 4> titles{{"Joints", "Pinch", "Rig", "Runtime"}};
+    if (!ImGui::BeginTabBar("panels")) {
+        return;
+    }
+    for (const PanelId panel : enumerators<PanelId, 4>()) {
+        if (!ImGui::BeginTabItem(titles[panel], nullptr, panel == wanted_ ? ImGuiTabItemFlags_SetSelected : 0)) {
+            continue;
+        }
+        wanted_ = wanted_ == panel ? std::nullopt : wanted_;
+        if (!wanted_ && std::exchange(shown_, panel) != panel) {
+            context.settings.show_model_bones = panel == PanelId::rig;
+            context.settings.is_assigning = false;
+        }
+        ImGui::BeginChild(titles[panel]);
+        switch (panel) {
+        case PanelId::joints: joints_.draw(context); break;
+        case PanelId::pinch: draw_pinch_panel(context); break;
+        case PanelId::rig: rig_.draw(context); break;
+        case PanelId::runtime: draw_runtime_panel(context); break;
+        }
+        ImGui::EndChild();
+        ImGui::EndTabItem();
+    }
+    ImGui::EndTabBar();
+}
+
+} // namespace handscope::ui

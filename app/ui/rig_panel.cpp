@@ -1,0 +1,120 @@
+#include "app/ui/panels.hpp"
+#include "core/base/text.hpp"
+
+namespace handscope::ui {
+
+namespace {
+
+constexpr EnumArray<Severity, glm::vec3, 3> severity_colors{{palette::invalid, palette::estimated, dim_text}};
+
+void draw_header(Context& context) {
+    Settings& settings = context.settings;
+    const LoadedModel& loaded = context.workspace.chosen_model();
+    const bool is_ready = is_engine_ready(loaded.findings);
+    context.choose_side();
+    ImGui::SameLine();
+    badge(is_ready ? "Works in the engine" : "Fails in the engine", is_ready ? palette::tracked : palette::invalid);
+    ImGui::SameLine();
+    ImGui::AlignTextToFramePadding();
+    text(loaded.title());
+    tooltip(loaded.path.empty() ? "Drop a model on the window, or press Ctrl+O." : printable(to_utf8(loaded.path)));
+
+    segmented("method", settings.method, EnumNames<RetargetMethod, 2>{{"Adaptive", "Engine"}});
+    tooltip("Adaptive: what you wanted. It follows the bone map, and makes up for axes, units and mirroring.\n"
+            "Engine: what XRHandModifier3D will do with this file, failures included.");
+    ImGui::SameLine();
+    ImGui::Checkbox("Side by side", &settings.side_by_side);
+    ImGui::SameLine(0, em(1));
+    segmented("update", settings.update, EnumNames<UpdateMode, 2>{{"Full", "Rotation only"}});
+    tooltip("Full moves bones to the tracked joints. Rotation only keeps the model's own bone lengths.");
+}
+
+void draw_findings(Context& context) {
+    const std::vector<RigFinding>& findings = context.workspace.chosen_model().findings;
+    std::vector<NodeIndex>& marked = context.settings.marked_bones;
+    if (findings.empty()) {
+        wrapped("Nothing is wrong with this model. If it still does not move in your scene, see the checklist under "
+                "Repair.",
+                dim_text);
+    }
+    for (const RigFinding& finding : findings) {
+        ImGui::PushID(&finding);
+        badge(severity_names[finding.severity], severity_colors[finding.severity]);
+        ImGui::SameLine();
+        caption(finding.code, palette::plain);
+        if (finding.bones.empty()) {
+            ImGui::NewLine();
+        } else if (bool is_marked = marked == finding.bones; ImGui::Checkbox("Highlight its bones", &is_marked)) {
+            marked = is_marked ? finding.bones : std::vector<NodeIndex>{};
+        }
+        wrapped(finding.message);
+        wrapped(finding.remedy, dim_text);
+        ImGui::Separator();
+        ImGui::PopID();
+    }
+}
+
+template <class Lines>
+void draw_list(const char* title, const Lines& lines) {
+    if (!lines.empty()) {
+        ImGui::SeparatorText(title);
+    }
+    for (const auto& line : lines) {
+        ImGui::Bullet();
+        wrapped(line);
+    }
+}
+
+void draw_repair(Context& context, bool& extract) {
+    const LoadedModel& loaded = context.workspace.chosen_model();
+    const Side side = context.settings.side;
+    if (loaded.path.empty()) {
+        wrapped("Drop your own model on the window, or press Ctrl+O, to get a repaired copy of it.", dim_text);
+    } else {
+        if (button("Save repaired copy", loaded.rig.hands[side].has_value())) {
+            std::filesystem::path name = loaded.path.stem();
+            name += extract ? fmt::format("-{}.glb", side_names[side]) : "-fixed.glb";
+            context.files.ask_to_save(
+                "Save the repaired model", loaded.path.parent_path() / name,
+                [extract](std::filesystem::path path) { return intent::SaveRepaired{std::move(path), extract}; });
+        }
+        tooltip("Writes a GLB that XRHandModifier3D drives as the adaptive view shows it. Your file stays as it is.");
+        ImGui::SameLine();
+        ImGui::Checkbox(side == Side::left ? "Extract the left hand" : "Extract the right hand", &extract);
+    }
+    if (const auto& saved = context.workspace.saved_repair();
+        saved && (saved->source == loaded.path || saved->path == loaded.path)) {
+        caption(printable(to_utf8(saved->path.filename())), palette::tracked);
+        if (button("Show it", saved->path != loaded.path)) {
+            context.intents.emplace_back(intent::Open{saved->path});
+        }
+        draw_list("Changed", saved->repair.changes.empty() ? std::vector<std::string>{"Nothing needed changing."}
+                                                           : saved->repair.changes);
+        draw_list("Not carried over", saved->repair.left_behind);
+    }
+    draw_list("Set the scene up like this", scene_checklist);
+}
+
+} // namespace
+
+void RigPanel::draw(Context& context) {
+    draw_header(context);
+    if (!ImGui::BeginTabBar("rig")) {
+        return;
+    }
+    const auto tab = [](const std::string& title, const auto& draw_content) {
+        if (ImGui::BeginTabItem(title.c_str())) {
+            ImGui::BeginChild("content");
+            draw_content();
+            ImGui::EndChild();
+            ImGui::EndTabItem();
+        }
+    };
+    tab("Bones", [&] { bones.draw(context); });
+    tab(fmt::format("Findings ({})###findings", context.workspace.chosen_model().findings.size()),
+        [&] { draw_findings(context); });
+    tab("Repair", [&] { draw_repair(context, extract); });
+    ImGui::EndTabBar();
+}
+
+} // namespace handscope::ui

@@ -1,0 +1,107 @@
+#include "app/ui/panels.hpp"
+#include "core/base/text.hpp"
+
+namespace handscope::ui {
+
+namespace {
+
+void draw_ladder(const std::vector<xr::Rung>& ladder) {
+    if (!ImGui::BeginTable("ladder", 3, ImGuiTableFlags_SizingFixedFit)) {
+        return;
+    }
+    ImGui::TableSetupColumn("outcome", 0, em(2));
+    ImGui::TableSetupColumn("step");
+    ImGui::TableSetupColumn("detail", ImGuiTableColumnFlags_WidthStretch);
+    for (std::size_t step = 0; step < xr::step_names.values.size(); ++step) {
+        const xr::Rung* rung = step < ladder.size() ? &ladder[step] : nullptr;
+        ImGui::TableNextColumn();
+        text(rung == nullptr ? "–"
+             : rung->ok      ? "OK"
+                             : "FAIL",
+             rung == nullptr ? dim_text
+             : rung->ok      ? palette::tracked
+                             : palette::invalid);
+        ImGui::TableNextColumn();
+        text(xr::step_names.values[step], rung != nullptr ? palette::plain : dim_text);
+        ImGui::TableNextColumn();
+        wrapped(rung != nullptr ? printable(rung->detail) : "not reached", dim_text);
+    }
+    ImGui::EndTable();
+    if (!ladder.back().ok) {
+        wrapped(ladder.back().remedy, palette::estimated);
+    }
+}
+
+void draw_requests(Context& context, const xr::Status& status) {
+    xr::TrackingRequest& request = context.settings.tracking;
+    const auto row = [](const char* name, bool is_offered, const auto& widget) {
+        caption(name);
+        ImGui::SameLine(em(7));
+        if (is_offered) {
+            widget();
+        } else {
+            text("not offered by this runtime", dim_text);
+        }
+    };
+    row("Data source", status.offers_data_source,
+        [&] { segmented("source", request.source, EnumNames<DataSource, 3>{{"either", "optical", "controller"}}); });
+    row("Motion range", status.offers_motion_range,
+        [&] { segmented("range", request.motion_range, xr::motion_range_names); });
+}
+
+} // namespace
+
+void draw_runtime_panel(Context& context) {
+    const Sources& sources = context.workspace.sources();
+    if (sources.live() == nullptr) {
+        wrapped("Handscope has not asked OpenXR for hands. Connect to see each step from the runtime to your model, "
+                "and where it stops.",
+                dim_text);
+        if (ImGui::Button("Connect")) {
+            context.intents.emplace_back(intent::Reconnect{});
+        }
+        return;
+    }
+    const xr::Status& status = sources.live_status();
+    const std::vector<xr::Rung> ladder = context.workspace.ladder();
+    if (ImGui::Button("Copy as text")) {
+        ImGui::SetClipboardText(xr::diagnosis_text(ladder, status, sources.latest_live_frame()).c_str());
+    }
+    tooltip("Copies this panel and the list of extensions, for a bug report.");
+    ImGui::SameLine();
+    if (button("Reconnect", !status.running)) {
+        context.intents.emplace_back(intent::Reconnect{});
+    }
+    ImGui::SameLine();
+    if (button("Recall the board", status.running && status.kind == xr::SessionKind::headset_view)) {
+        context.intents.emplace_back(intent::ShowBoard{true});
+    }
+    tooltip("Brings the panels in the headset in front of the wearer.");
+    ImGui::SeparatorText("From the runtime to your model");
+    draw_ladder(ladder);
+    if (status.runtime.empty()) {
+        return;
+    }
+    ImGui::SeparatorText("Ask the runtime for");
+    draw_requests(context, status);
+    ImGui::SeparatorText("Session");
+    if (ImGui::BeginTable("facts", 2, ImGuiTableFlags_SizingFixedFit)) {
+        ImGui::TableSetupColumn("fact");
+        ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch);
+        for (const auto& [fact, value] : xr::describe(status, sources.latest_live_frame())) {
+            ImGui::TableNextColumn();
+            text(fact, dim_text);
+            ImGui::TableNextColumn();
+            wrapped(value);
+        }
+        ImGui::EndTable();
+    }
+    if (ImGui::TreeNode("offered", "%zu extensions offered", status.offered_extensions.size())) {
+        for (const std::string& name : status.offered_extensions) {
+            text(printable(name), std::ranges::contains(status.enabled_extensions, name) ? palette::plain : dim_text);
+        }
+        ImGui::TreePop();
+    }
+}
+
+} // namespace handscope::ui

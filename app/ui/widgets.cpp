@@ -1,0 +1,103 @@
+#include "app/ui/widgets.hpp"
+
+#include <algorithm>
+
+namespace handscope::ui {
+
+namespace {
+
+ImVec2 size_of(std::string_view line) {
+    return ImGui::CalcTextSize(std::to_address(line.begin()), std::to_address(line.end()));
+}
+
+} // namespace
+
+void text(std::string_view line, const glm::vec3& color) {
+    ImGui::PushStyleColor(ImGuiCol_Text, rgba(color));
+    ImGui::TextUnformatted(std::to_address(line.begin()), std::to_address(line.end()));
+    ImGui::PopStyleColor();
+}
+
+void wrapped(std::string_view paragraph, const glm::vec3& color) {
+    ImGui::PushTextWrapPos();
+    text(paragraph, color);
+    ImGui::PopTextWrapPos();
+}
+
+void right_aligned(std::string_view line, const glm::vec3& color) {
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - size_of(line).x, 0.0F));
+    text(line, color);
+}
+
+void caption(std::string_view line, const glm::vec3& color) {
+    ImGui::AlignTextToFramePadding();
+    text(line, color);
+    ImGui::SameLine();
+}
+
+void tooltip(std::string_view paragraph) {
+    if (ImGui::BeginItemTooltip()) {
+        ImGui::PushTextWrapPos(em(24));
+        text(paragraph);
+        ImGui::PopTextWrapPos();
+        ImGui::EndTooltip();
+    }
+}
+
+void badge(std::string_view word, const glm::vec3& color) {
+    const glm::vec2 padding = to_glm(ImGui::GetStyle().FramePadding);
+    const glm::vec2 corner = to_glm(ImGui::GetCursorScreenPos());
+    const glm::vec2 size = to_glm(size_of(word)) + 2.0F * padding;
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddRectFilled(to_imgui(corner), to_imgui(corner + size), packed(color, 0.18F),
+                         ImGui::GetStyle().FrameRounding);
+    canvas.AddText(to_imgui(corner + padding), packed(color), std::to_address(word.begin()),
+                   std::to_address(word.end()));
+    ImGui::Dummy(to_imgui(size));
+}
+
+bool choosable(std::string_view line, bool is_chosen, ImGuiSelectableFlags flags, const glm::vec3& color) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const bool is_clicked = ImGui::Selectable("##row", is_chosen, flags);
+    ImGui::GetWindowDrawList()->AddText(corner, packed(color), std::to_address(line.begin()),
+                                        std::to_address(line.end()));
+    return is_clicked;
+}
+
+bool button(const char* label, bool is_enabled) {
+    ImGui::BeginDisabled(!is_enabled);
+    const bool is_clicked = ImGui::Button(label);
+    ImGui::EndDisabled();
+    return is_clicked;
+}
+
+std::optional<std::size_t> segments(const char* id, std::span<const std::string_view> labels, std::size_t current) {
+    std::optional<std::size_t> clicked;
+    ImGui::PushID(id);
+    ImGui::BeginGroup();
+    for (std::size_t index = 0; index < labels.size(); ++index) {
+        const bool is_down = index == current;
+        ImGui::PushStyleColor(ImGuiCol_Button,
+                              ImGui::GetStyleColorVec4(is_down ? ImGuiCol_ButtonActive : ImGuiCol_Button));
+        clicked = ImGui::Button(std::string{labels[index]}.c_str()) ? index : clicked;
+        ImGui::PopStyleColor();
+        if (is_down) {
+            const ImVec2 corner = ImGui::GetItemRectMax();
+            ImGui::GetWindowDrawList()->AddRectFilled({ImGui::GetItemRectMin().x + 2, corner.y - em(0.125F)},
+                                                      {corner.x - 2, corner.y}, packed(palette::chosen));
+        }
+        ImGui::SameLine(0, em(0.1F));
+    }
+    ImGui::EndGroup();
+    ImGui::PopID();
+    return clicked;
+}
+
+std::string joint_title(Joint joint) {
+    std::string title{joint_names[joint]};
+    title.front() = static_cast<char>(title.front() - 'a' + 'A');
+    std::ranges::replace(title, '_', ' ');
+    return title;
+}
+
+} // namespace handscope::ui

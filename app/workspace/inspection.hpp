@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/workspace/loaded_model.hpp"
+#include "app/workspace/settings.hpp"
+#include "core/pinch/detector.hpp"
+
+namespace handscope {
+
+/// The analyses that run over a stream of frames. The window and the headset each have one.
+class Inspection {
+public:
+    Inspection(Settings settings, HandModels models);
+
+    /// Rebuilds only the retargeters whose model or mode changed, which clears their cached poses.
+    void configure(const Settings& settings, const HandModels& models);
+    void add(const Frame& frame);
+
+    const Settings& settings() const { return settings_; }
+    const HandModels& models() const { return models_; }
+    const Frame& frame() const { return frame_; }
+    const PinchState& pinch(Side side) const { return detectors_[side].state(); }
+    /// When the hand last pressed or released.
+    std::optional<Time> last_pinch_event(Side side) const { return pinch_events_[side]; }
+    /// Null if the side's model has no such hand.
+    const Retargeter* retargeter(Side side, RetargetMethod method) const { return retargeters_[side][method].get(); }
+
+private:
+    void rebuild(Side side);
+
+    Settings settings_;
+    HandModels models_;
+    Frame frame_;
+    PerSide<PinchDetector> detectors_;
+    PerSide<std::optional<Time>> pinch_events_;
+    PerSide<EnumArray<RetargetMethod, std::unique_ptr<Retargeter>, 2>> retargeters_;
+};
+
+enum class HandState : std::uint8_t { inactive, no_valid_joints, partly_valid, partly_estimated, tracked };
+inline constexpr EnumNames<HandState, 5> hand_state_names{
+    {"inactive", "active, no valid joints", "partly valid", "partly estimated", "tracked"}};
+
+HandState state_of(const Hand& hand);
+
+} // namespace handscope

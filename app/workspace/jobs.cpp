@@ -1,0 +1,30 @@
+#include "app/workspace/jobs.hpp"
+
+namespace handscope {
+
+void Jobs::add(std::string title, Work work) {
+    queue_.emplace_back(std::move(title), std::move(work));
+}
+
+void Jobs::poll() {
+    if (result_.valid() && result_.wait_for(std::chrono::seconds{0}) == std::future_status::ready) {
+        auto finished = std::move(result_);
+        queue_.pop_front();
+        if (!worker_.get_stop_token().stop_requested()) {
+            finished.get()();
+        }
+    }
+    if (!result_.valid() && !queue_.empty()) {
+        progress_ = -1;
+        std::packaged_task task{
+            [this, work = queue_.front().second](const std::stop_token& stop) { return work({stop, progress_}); }};
+        result_ = task.get_future();
+        worker_ = std::jthread{std::move(task)};
+    }
+}
+
+void Jobs::cancel() {
+    worker_.request_stop();
+}
+
+} // namespace handscope

@@ -1,0 +1,53 @@
+#include "app/workspace/loaded_model.hpp"
+
+#include "core/base/text.hpp"
+#include "core/import/import.hpp"
+#include "core/mapping/map_file.hpp"
+#include "core/rig/cut.hpp"
+
+namespace handscope {
+
+namespace embedded {
+std::span<const std::byte> hand_left();
+std::span<const std::byte> hand_right();
+} // namespace embedded
+
+namespace {
+
+LoadedModel assemble(std::shared_ptr<const Model> model, std::filesystem::path path, const Mapping& automatic,
+                     const BoneMaps& bones) {
+    LoadedModel loaded{std::move(path), automatic, with_bones(automatic, bones), make_rig(std::move(model), bones)};
+    loaded.findings = diagnose(loaded.rig);
+    return loaded;
+}
+
+} // namespace
+
+std::string LoadedModel::title() const {
+    return path.empty() ? "Handscope's own hand" : printable(to_utf8(path.filename()));
+}
+
+LoadedModel analyse(Model model, std::filesystem::path path, const std::filesystem::path& map) {
+    const Mapping automatic = map_hands(model);
+    const BoneMaps bones = map.empty() ? automatic.bones : load_map(map, model);
+    return assemble(std::make_shared<Model>(std::move(model)), std::move(path), automatic, bones);
+}
+
+LoadedModel remapped(const LoadedModel& loaded, const BoneMaps& bones) {
+    return assemble(loaded.rig.model, loaded.path, loaded.automatic, bones);
+}
+
+std::shared_ptr<const LoadedModel> ready_to_draw(LoadedModel loaded) {
+    for (const Side side : both_sides) {
+        const bool is_cut = loaded.rig.hands[side] && loaded.rig.holds_more_than_a_hand();
+        loaded.surfaces[side] = is_cut ? std::make_shared<Model>(cut_at_forearm(loaded.rig, side)) : loaded.rig.model;
+    }
+    return std::make_shared<LoadedModel>(std::move(loaded));
+}
+
+HandModels built_in_hands() {
+    return {{ready_to_draw(analyse(import_glb(embedded::hand_left()), {})),
+             ready_to_draw(analyse(import_glb(embedded::hand_right()), {}))}};
+}
+
+} // namespace handscope

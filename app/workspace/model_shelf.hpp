@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/workspace/loaded_model.hpp"
+
+#include <map>
+
+namespace handscope {
+
+/// The model on each hand, with the history of the user's changes to their maps.
+class ModelShelf {
+public:
+    const HandModels& models() const { return models_; }
+
+    /// Puts a model on the hands that it has, or on `fallback` if it has none. Returns a side that shows it.
+    Side place(const std::shared_ptr<const LoadedModel>& model, Side fallback);
+    /// Takes the place of `old` and can be undone.
+    void edit(const std::shared_ptr<const LoadedModel>& old, const std::shared_ptr<const LoadedModel>& model);
+    void restore_built_in();
+
+    bool can_undo() const { return !undo_.empty(); }
+    bool can_redo() const { return !redo_.empty(); }
+    void undo();
+    void redo();
+
+    /// A shown model whose file has changed, and has since been still for one call. Each change is reported once.
+    std::shared_ptr<const LoadedModel> find_changed_file();
+
+private:
+    struct Watch {
+        std::filesystem::file_time_type loaded;
+        std::filesystem::file_time_type seen;
+    };
+
+    HandModels built_in_ = built_in_hands();
+    HandModels models_ = built_in_;
+    std::vector<HandModels> undo_;
+    std::vector<HandModels> redo_;
+    std::map<std::filesystem::path, Watch> watches_;
+};
+
+/// The model's map for a new version of its file: automatic, with the user's choices kept by bone name.
+BoneMaps carry_choices_over(const LoadedModel& old, const LoadedModel& fresh);
+
+} // namespace handscope
