@@ -12,6 +12,7 @@ find_package(WebP CONFIG REQUIRED)
 # Frames, pinches, recordings and the simulator.
 file(GLOB sources CONFIGURE_DEPENDS base/*.cpp hand/*.cpp pinch/*.cpp recording/*.cpp sim/*.cpp)
 add_library(handscope_core STATIC ${sources})
+set_target_properties(handscope_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(handscope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(handscope_core PUBLIC glm::glm-header-only fmt::fmt PRIVATE FastFloat::fast_float)
 

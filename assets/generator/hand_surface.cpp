@@ -18,10 +18,10 @@ float blend_union(float a, float b, float width) {
 float wrist_distance(const glm::vec3& point) {
     const float flare =
         1 + 0.10F * glm::smoothstep(6 * mm, 60 * mm, point.z) + 0.08F * glm::smoothstep(0.0F, 25 * mm, -point.z);
-    const glm::vec2 half_size = glm::vec2{27, 18.5F} * mm * flare;
+    const glm::vec2 half_size = glm::vec2{26.5F, 17.5F} * mm * flare;
     const float around = (glm::length((glm::vec2{point} - glm::vec2{0, -2 * mm}) / half_size) - 1) * half_size.y;
-    const float front = -blend_union(-around, point.z + 24 * mm, 40 * mm);
-    return -blend_union(-front, 42 * mm - point.z, 9 * mm);
+    const float front = -blend_union(-around, point.z + 44 * mm, 46 * mm);
+    return -blend_union(-front, 34 * mm - point.z, 9 * mm);
 }
 
 } // namespace
@@ -38,8 +38,8 @@ HandSurface::HandSurface(const PerJoint<Pose>& joints) : joints_{joints} {
         const auto chain = joints_of(digit);
         for (const Joint joint : chain.subspan(1, chain.size() - 2)) {
             const Joint next = *child_of(joint);
-            const float from = anatomical_radius(joint) * (joint == chain[1] ? 0.9F : 0.97F);
-            const float to = anatomical_radius(next) * 0.97F;
+            const float from = anatomical_radius(joint) * (joint == chain[1] ? 0.94F : 1.02F);
+            const float to = anatomical_radius(next) * 1.02F;
             digits_[digit].push_back({joints[joint].position, from, joints[next].position, to});
             // The fleshy pad on the palm's side of each bone.
             const float length = glm::distance(joints[joint].position, joints[next].position) / mm;
@@ -51,23 +51,32 @@ HandSurface::HandSurface(const PerJoint<Pose>& joints) : joints_{joints} {
     for (const Digit finger : all_fingers) {
         const auto chain = joints_of(finger);
         const float knuckle = anatomical_radius(chain[1]);
-        palm_.push_back({beside(chain[0], {0, 0, 4}), 11.5F * mm, joints[chain[1]].position, knuckle * 0.88F});
+        palm_.push_back({beside(chain[0], {0, 0, 4}), 11.5F * mm, joints[chain[1]].position, knuckle * 0.84F});
         palm_.push_back(
-            {beside(chain[1], {0, -5, 4}), knuckle * 0.76F, beside(chain[1], {0, -3.5F, -9}), knuckle * 0.66F});
+            {beside(chain[1], {0, -5, 6}), knuckle * 0.8F, beside(chain[1], {0, -3.5F, -8}), knuckle * 0.62F});
+        if (finger != Digit::little) {
+            // Flesh between this metacarpal and the next, which runs on as the web between their fingers.
+            const auto next = joints_of(static_cast<Digit>(std::to_underlying(finger) + 1));
+            const auto between = [&](std::size_t bone, const glm::vec3& offset) {
+                return (beside(chain[bone], offset) + beside(next[bone], offset)) / 2.0F;
+            };
+            palm_.push_back({between(0, {0, -3, -12}), 11 * mm, between(1, {0, -2.5F, 6}), 8.5F * mm});
+            palm_.push_back({between(1, {0, -3, 4}), 7.5F * mm, between(1, {0, -4.5F, -13}), 3 * mm});
+        }
     }
     const glm::vec3 thumb_knuckle = joints[Joint::thumb_proximal].position;
     palm_.push_back({beside(Joint::thumb_metacarpal, {0, 0, 3}), 13 * mm, thumb_knuckle, 11 * mm});
     // The ball of the thumb, the web between thumb and index, and the heel of the hand.
-    palm_.push_back({glm::vec3{-12, -13, -25} * mm, 12 * mm,
+    palm_.push_back({glm::vec3{-11, -10, -22} * mm, 12 * mm,
                      glm::mix(thumb_knuckle, glm::vec3{-15, -18, -45} * mm, 0.55F), 12 * mm});
     palm_.push_back({thumb_knuckle + glm::vec3{5, 2, 0} * mm, 7 * mm, glm::vec3{-26, -4, -69} * mm, 7.5F * mm});
     palm_.push_back({glm::vec3{-27, -5, -38} * mm, 10 * mm, glm::vec3{-29, -6, -58} * mm, 9 * mm});
-    palm_.push_back({glm::vec3{17, -11, -24} * mm, 11.5F * mm, glm::vec3{32, -10, -62} * mm, 9 * mm});
+    palm_.push_back({glm::vec3{19, -9, -22} * mm, 11.5F * mm, glm::vec3{33, -9, -60} * mm, 10 * mm});
 }
 
 float HandSurface::palm_distance(const glm::vec3& point) const {
     // An exponential blend treats all the limbs alike, so the palm has no seams.
-    constexpr float softness = 1.9F * mm;
+    constexpr float softness = 2.0F * mm;
     double sum = std::exp(-double{wrist_distance(point)} / softness);
     for (const Limb& limb : palm_) {
         sum += std::exp(-double{limb.distance(point)} / softness);

@@ -17,7 +17,7 @@ Model make_hand(Side side, Mesh mesh) {
     const PerJoint<Pose> joints = pose_hand(shapes::open(), side);
     // The engine's root follows the palm, so the model rests in the palm's humanoid frame.
     const Pose to_model = inverse(to_humanoid_axes(joints[Joint::palm]));
-    Model model{.materials = {{.name = "Skin", .base_color = {0.52F, 0.56F, 0.62F, 1}}}};
+    Model model{.materials = {{.name = "Skin", .base_color = {0.3F, 0.335F, 0.4F, 1}}}};
     for (const Joint joint : joints_from_wrist) {
         const Pose pose = to_humanoid_axes(joints[joint]);
         const auto parent = parent_of(joint);

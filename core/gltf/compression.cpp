@@ -76,8 +76,8 @@ void decode_draco_primitive(Document& document, Json& primitive, const Json& ext
 void dequantize_attributes(Document& document, const Json& attributes) {
     for (const auto& [name, index] : attributes.items()) {
         const Json accessor = document.json.at("accessors").at(index.get<std::size_t>());
-        const bool wants_floats =
-            name == "POSITION" || name == "NORMAL" || name == "TANGENT" || name.starts_with("TEXCOORD_");
+        const bool wants_floats = name == "POSITION" || name == "NORMAL" || name == "TANGENT" ||
+                                  name.starts_with("TEXCOORD_") || name.starts_with("WEIGHTS_");
         if (wants_floats && accessor.at("componentType") != Component::f32) {
             Json plain = document.store(document.read(index), accessor.at("type").get<std::string>(), Usage::vertices);
             document.json["accessors"][index.get<std::size_t>()] = std::move(plain);

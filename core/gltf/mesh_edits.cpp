@@ -143,13 +143,13 @@ void MeshTransformer::flip_winding(Json& primitive) {
         "accessors", document_.store(std::as_bytes(std::span{indices}), Component::u32, "SCALAR", Usage::indices));
 }
 
-void MeshTransformer::transform(std::size_t mesh) {
+void MeshTransformer::transform(std::size_t mesh, bool flip) {
     for (Json& primitive : elements(document_.json.at("meshes").at(mesh), "primitives")) {
         transform_attributes(primitive.at("attributes"), false);
         for (Json& target : elements(primitive, "targets")) {
             transform_attributes(target, true);
         }
-        if (is_mirrored(matrix_)) {
+        if (flip) {
             flip_winding(primitive);
         }
     }

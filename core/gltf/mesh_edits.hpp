@@ -6,12 +6,13 @@
 
 namespace handscope::gltf {
 
-/// Bakes a matrix into meshes: positions, normals, tangents, morph targets and winding.
+/// Bakes a matrix into meshes: positions, normals, tangents and morph targets.
 class MeshTransformer {
 public:
     MeshTransformer(Document& document, const glm::mat4& matrix);
 
-    void transform(std::size_t mesh);
+    /// `flip` reverses the winding.
+    void transform(std::size_t mesh, bool flip);
 
 private:
     void transform_attributes(Json& attributes, bool are_offsets);

@@ -16,7 +16,7 @@ struct DigitBuild {
 };
 
 constexpr PerDigit<DigitBuild> builds{{{
-    {{-22, -10, -27}, {-22, -10, -27}, {39, 32, 20}, {16.5F, 12, 10.4F, 8.8F}},
+    {{-22, -10, -27}, {-22, -10, -27}, {40, 33, 21}, {16.5F, 12, 10.4F, 8.8F}},
     {{-13, 0, -30}, {-24.5F, 0, -93}, {40, 24, 17}, {15, 11, 9.3F, 8.1F, 7.2F}},
     {{-1.5F, 1, -30}, {-2.5F, 2.5F, -95}, {44, 27.5F, 18}, {15, 11.2F, 9.4F, 8.2F, 7.3F}},
     {{9, 0, -29}, {18, 0, -89}, {41, 26, 17.5F}, {14.5F, 10.4F, 8.8F, 7.7F, 6.9F}},
@@ -101,8 +101,8 @@ HandShape shapes::point() {
 
 HandShape shapes::pinch(float gap) {
     HandShape shape = relaxed();
-    shape[Digit::index] = {2, {42, 42, 20}};
-    const glm::vec3 towards_thumb = glm::normalize(glm::vec3{-0.25F, -0.45F, 0.85F});
+    shape[Digit::index] = {4, {56 - 300 * gap, 48, 22}};
+    const glm::vec3 towards_thumb = glm::normalize(glm::vec3{-0.2F, -0.15F, 0.95F});
     const glm::vec3 target = tip_of(Digit::index, shape[Digit::index]) + gap * towards_thumb;
     shape[Digit::thumb] = reach_with_thumb({20, {38, 14, 14}, 85}, target);
     return shape;

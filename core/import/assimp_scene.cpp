@@ -152,7 +152,8 @@ Mesh convert_mesh(const PlacedMesh& placed, Model& model) {
             vertex.uv = {source.mTextureCoords[0][index].x, 1 - source.mTextureCoords[0][index].y};
         }
     }
-    const bool flipped = is_mirrored(to_model[carrier]);
+    // The winding follows the mesh's own node, even under a skin.
+    const bool flipped = is_mirrored(model.nodes[placed.node].bind);
     for (const aiFace& face : std::span{source.mFaces, source.mNumFaces}) {
         const std::span corners{face.mIndices, face.mNumIndices};
         if (corners.size() == 3 && std::ranges::max(corners) < source.mNumVertices) {

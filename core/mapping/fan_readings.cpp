@@ -193,12 +193,17 @@ std::vector<BoneMap> read_fan(const Skeleton& skeleton, NodeIndex hub) {
             for (const Chain* thumb : thumbs) {
                 std::vector<Finger> row = nearest;
                 std::erase_if(row, [&](const Finger& finger) { return finger.chain == thumb; });
-                row.resize(std::min<std::size_t>(row.size(), 4));
-                // One finger fewer too, in case a chain is a prop or a sleeve.
-                for (int dropped = 0; dropped < 2 && !row.empty() && thumb != &chain; ++dropped, row.pop_back()) {
-                    std::vector<Finger> sorted = row;
-                    std::ranges::sort(sorted);
-                    choices.emplace(thumb, std::move(sorted));
+                row.resize(std::min<std::size_t>(row.size(), 5));
+                // Any chain may be a prop or a sleeve, and among four the farthest may be.
+                for (std::size_t dropped = row.size() > 4 ? 0 : std::max<std::size_t>(row.size(), 2) - 1;
+                     dropped <= row.size() && thumb != &chain; ++dropped) {
+                    std::vector<Finger> kept = row;
+                    std::erase_if(kept,
+                                  [&](const Finger& finger) { return dropped < row.size() && finger == row[dropped]; });
+                    std::ranges::sort(kept);
+                    if (!kept.empty() && kept.size() <= 4) {
+                        choices.emplace(thumb, std::move(kept));
+                    }
                 }
             }
         }

@@ -38,11 +38,28 @@ public:
         for (const Digit finger : all_fingers) {
             grow(joints_of(finger).subspan(2));
         }
-        if (place(Joint::thumb_metacarpal, 0.03F)) {
+        // Metacarpal bases lie closer together than artists agree on where, so only their order counts.
+        std::vector<NodeIndex> bases;
+        for (const NodeIndex node : cloud_) {
+            const glm::vec3 at = glm::inverse(to_model_) * (skeleton_.at(node) - origin);
+            if (!joint_of(bones_, node) && glm::length(at) > 0.005F &&
+                glm::length(at * glm::vec3{0.7F, 1, 1} - glm::vec3{0, 0, -0.025F}) < 0.034F &&
+                !skeleton_.hints(node).palm) {
+                bases.push_back(node);
+            }
+        }
+        std::ranges::sort(bases, {},
+                          [&](NodeIndex node) { return glm::dot(skeleton_.at(node), to_little - to_index); });
+        for (std::size_t digit = 0; bases.size() == all_digits.size() && digit < bases.size(); ++digit) {
+            bones_[joints_of(all_digits[digit]).front()] = bases[digit];
+        }
+        if (bones_[Joint::thumb_metacarpal] || place(Joint::thumb_metacarpal, 0.03F)) {
             grow(joints_of(Digit::thumb).subspan(1));
         }
         for (const Digit finger : all_fingers) {
-            place(joints_of(finger).front(), 0.024F);
+            if (!bones_[joints_of(finger).front()]) {
+                place(joints_of(finger).front(), 0.014F);
+            }
         }
         return bones_;
     }

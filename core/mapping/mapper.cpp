@@ -9,7 +9,7 @@ namespace handscope {
 namespace {
 
 /// Unnamed bones must look this much like a hand.
-constexpr float least_score = 4;
+constexpr float least_score = 7.5F;
 
 struct Candidate {
     BoneMap bones;
@@ -123,7 +123,7 @@ std::optional<NodeIndex> find_palm(const Skeleton& skeleton, const BoneMap& bone
     const glm::vec3 centre = glm::mix(skeleton.at(*wrist), skeleton.at(*knuckle), 0.6F);
     std::erase_if(nearby, [&](NodeIndex node) {
         return !skeleton.hints(node).palm || joint_of(bones, node) || skeleton.node(node).has_mesh ||
-               glm::distance(skeleton.at(node), centre) > 0.45F * skeleton.distance(*wrist, *knuckle);
+               glm::distance(skeleton.at(node), centre) > 0.65F * skeleton.distance(*wrist, *knuckle);
     });
     return nearby.size() == 1 ? std::optional{nearby.front()} : std::nullopt;
 }

@@ -83,7 +83,7 @@ NameHints read_name(std::string_view name) {
                     .end = words.has_word({"end", "tip", "nub", "leaf", "null", "fingertip"}) || words.has_part({"先"}),
                     .distal = words.has_word({"distal", "dist", "3", "03", "c"}) || words.has_part({"３"}),
                     .other_body_part = words.has_word({"toe", "toes", "foot", "hair", "skirt", "tail", "wing", "leg",
-                                                       "lip", "brow"}) ||
+                                                       "lip", "brow", "spine", "neck", "head", "thigh"}) ||
                                        words.has_part({"足", "髪", "スカート"})};
     hints.wrist = !hints.digit && words.has_part({"wrist", "hand", "手首"});
     return hints;

@@ -89,7 +89,9 @@ std::vector<NodeIndex> Skeleton::long_branches(NodeIndex index) const {
     for (const NodeIndex child : children_[index]) {
         // A lone bone with its end marker is a socket or a helper.
         const bool is_marked_bone = depths_[child].joints == 2 && children_[child].size() == 1 &&
-                                    is_end_marker(children_[child].front(), child) && !hints(child).digit;
+                                    (is_end_marker(children_[child].front(), child) ||
+                                     (depths_[child].weighted == 0 && depths_[index].weighted > 2)) &&
+                                    !hints(child).digit;
         if (depths_[child].joints >= 2 && !is_marked_bone) {
             branches.push_back(child);
             longest = std::max(longest, depths_[child].joints > 2 ? reach(child) : 0);

@@ -58,7 +58,10 @@ private:
             const Node& node = model_.nodes[index];
             const bool is_frame =
                 !node.gltf_index || (carries_bones_[index] && !node.is_bone && !rig_.is_body && !is_owned(index));
-            const glm::mat4 world = is_frame                ? glm::mat4{1}
+            // glTF ignores the transform of a skinned mesh's node, so it sits on its parent.
+            const bool is_skinned_mesh = node.has_mesh && !carries_bones_[index] && !carries_rigid_mesh(index);
+            const glm::mat4 world = is_frame || (is_skinned_mesh && !node.parent) ? glm::mat4{1}
+                                    : is_skinned_mesh                             ? plan_.nodes[*node.parent].world
                                     : carries_bones_[index] ? to_matrix(decompose(scaled_bind(index)).pose)
                                                             : scaled_bind(index);
             plan_.nodes.push_back({node.name, node.parent, world, node.is_bone, index});
@@ -170,14 +173,31 @@ private:
         }
     }
 
+    /// In full, since scripts and animations elsewhere refer to bones by name.
+    void list_new_names() {
+        std::vector<std::string> renamed;
+        std::vector<std::string> added;
+        for (NodeIndex node = 0; node < plan_.nodes.size(); ++node) {
+            const std::string name = printable(plan_.nodes[node].name);
+            if (node >= model_.nodes.size()) {
+                added.push_back(name);
+            } else if (plan_.nodes[node].name != model_.nodes[node].name) {
+                renamed.push_back(fmt::format("\"{}\" to {}", printable(model_.nodes[node].name), name));
+            }
+        }
+        for (const auto& [what, names] : {std::pair{"Renamed", renamed}, {"Added", added}}) {
+            if (!names.empty()) {
+                plan_.changes.push_back(fmt::format("{}: {}.", what, fmt::join(names, ", ")));
+            }
+        }
+    }
+
     void describe() {
         const std::vector<glm::mat4> rest = rest_pose(model_);
         const auto report = [&](std::string_view what, const auto& applies) {
             std::vector<std::string> names;
-            for (NodeIndex node = 0; node < plan_.nodes.size(); ++node) {
-                if (node < model_.nodes.size()
-                        ? model_.nodes[node].gltf_index && applies(node, model_.nodes[node], plan_.nodes[node])
-                        : what == "Added") {
+            for (NodeIndex node = 0; node < model_.nodes.size(); ++node) {
+                if (model_.nodes[node].gltf_index && applies(node, model_.nodes[node], plan_.nodes[node])) {
                     names.push_back(printable(plan_.nodes[node].name));
                 }
             }
@@ -189,8 +209,7 @@ private:
         if (rig_.scale != 1) {
             plan_.changes.push_back(fmt::format("Scaled the model by {:.6g}, to metres.", rig_.scale));
         }
-        report("Renamed", [](NodeIndex, const Node& was, const PlannedNode& now) { return was.name != now.name; });
-        report("Added", [](NodeIndex, const Node&, const PlannedNode&) { return false; });
+        list_new_names();
         report("Made into bones",
                [](NodeIndex, const Node& was, const PlannedNode& now) { return was.is_bone != now.is_bone; });
         report("Moved to another parent",

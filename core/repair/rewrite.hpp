@@ -18,6 +18,7 @@ public:
 
 private:
     void rebind_skin(std::size_t skin);
+    void bake_meshes(std::size_t skin, const glm::mat4& matrix);
     /// A child that stays where the node used to be, for whatever was placed relative to it.
     std::size_t holder_for(NodeIndex node);
     void keep_attachments_in_place(NodeIndex node);

@@ -87,10 +87,7 @@ void Rewrite::nodes() {
         if (is_new || planned.name != source_.nodes[node].name) {
             json["nodes"][index]["name"] = planned.name;
         }
-        // glTF ignores the transform of a skinned mesh's node.
-        const bool is_only_skinned =
-            json["nodes"][index].contains("skin") && !planned.is_bone && !json["nodes"][index].contains("children");
-        gltf::set_local_matrix(json["nodes"][index], is_only_skinned ? glm::mat4{1} : plan_.local(node));
+        gltf::set_local_matrix(json["nodes"][index], plan_.local(node));
 
         const auto parent = index_of(planned.parent);
         const auto old_parent = is_new ? std::nullopt : index_of(source_.nodes[node].parent);

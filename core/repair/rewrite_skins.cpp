@@ -20,24 +20,31 @@ std::vector<glm::mat4> read_inverse_binds(const gltf::Document& document, const 
     return matrices;
 }
 
-/// Bakes a matrix into the meshes of every node that uses the skin.
-void transform_meshes(gltf::Document& document, std::size_t skin, const glm::mat4& matrix) {
-    const auto nodes = elements(document.json, "nodes");
-    gltf::MeshTransformer transformer{document, matrix};
-    for (Json& node : nodes) {
-        if (node.contains("mesh") && node.value("skin", skin + 1) == skin) {
+} // namespace
+
+void Rewrite::bake_meshes(std::size_t skin, const glm::mat4& matrix) {
+    const auto nodes = elements(document_.json, "nodes");
+    gltf::MeshTransformer transformer{document_, matrix};
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        Json& node = nodes[index];
+        if (!node.contains("mesh") || node.value("skin", skin + 1) != skin) {
+            continue;
+        }
+        // Engines take the winding from the mesh's own node, which loses its mirroring with its parents.
+        const auto planned = by_gltf_index_.find(index);
+        const bool flip = planned != by_gltf_index_.end() && is_mirrored(source_.nodes[planned->second].bind) !=
+                                                                 is_mirrored(plan_.nodes[planned->second].world);
+        if (flip || matrix != glm::mat4{1}) {
             const auto shares_mesh = [&](const Json& other) {
                 return &other != &node && other.contains("mesh") && other["mesh"] == node["mesh"];
             };
             if (std::ranges::any_of(nodes, shares_mesh)) {
-                node["mesh"] = document.add("meshes", document.json.at("meshes").at(node["mesh"].get<std::size_t>()));
+                node["mesh"] = document_.add("meshes", document_.json.at("meshes").at(node["mesh"].get<std::size_t>()));
             }
-            transformer.transform(node["mesh"]);
+            transformer.transform(node["mesh"], flip);
         }
     }
 }
-
-} // namespace
 
 void Rewrite::rebind_skin(std::size_t skin) {
     std::vector<std::size_t> joints = document_.json["skins"][skin].at("joints");
@@ -52,9 +59,8 @@ void Rewrite::rebind_skin(std::size_t skin) {
     glm::mat4 baked = to_model(first - joints.begin());
     if (nearly_equal(baked, glm::mat4{1}) || !std::isnormal(glm::determinant(baked))) {
         baked = glm::mat4{1};
-    } else {
-        transform_meshes(document_, skin, baked);
     }
+    bake_meshes(skin, baked);
     for (std::size_t place = 0; place < joints.size(); ++place) {
         if (by_gltf_index_.contains(joints[place])) {
             matrices[place] = affine_inverse(plan_.nodes[by_gltf_index_[joints[place]]].world) * to_model(place);

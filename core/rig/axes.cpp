@@ -6,6 +6,8 @@ namespace {
 
 // Artists aim bones at the flesh rather than at the next joint, and geometry only estimates roll.
 constexpr AxisError convention_tolerance{.aim = 25, .roll = 45};
+// A margin inside that, so that a repaired bone is safely conventional when it is measured again.
+constexpr AxisError foreign_tolerance{.aim = 20, .roll = 38};
 // Tighter, because any axes at all are within 63 degrees of some right-angle turn.
 constexpr AxisError turned_tolerance{.aim = 15, .roll = 30};
 
@@ -38,8 +40,8 @@ bool follows_convention(const AxisError& error) {
     return is_within(error, convention_tolerance);
 }
 
-glm::quat choose_axes(const glm::quat& authored, const glm::quat& geometric) {
-    if (follows_convention(axis_error(authored, geometric))) {
+glm::quat choose_axes(const glm::quat& authored, const glm::quat& geometric, bool has_engine_name) {
+    if (is_within(axis_error(authored, geometric), has_engine_name ? convention_tolerance : foreign_tolerance)) {
         return authored;
     }
     const glm::mat3 wanted = glm::mat3_cast(glm::conjugate(authored) * geometric);

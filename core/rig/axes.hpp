@@ -22,7 +22,7 @@ bool follows_convention(const AxisError& error);
 /// Trust the artist: authored axes near the convention, or near a right-angle turn of it, are kept
 /// with only that turn applied. Otherwise geometry decides. Retargeting, repair and the findings
 /// all use this rule.
-glm::quat choose_axes(const glm::quat& authored, const glm::quat& geometric);
+glm::quat choose_axes(const glm::quat& authored, const glm::quat& geometric, bool has_engine_name);
 
 /// The shortest turn from one direction to another.
 inline glm::quat swing(const glm::vec3& from, const glm::vec3& to) {

@@ -8,7 +8,7 @@ namespace {
 
 /// In metres.
 constexpr float stump_length = 0.05F;
-constexpr float stump_radius = 0.08F;
+constexpr float stump_radius = 0.13F;
 constexpr float forearm_length = 0.12F;
 
 enum class Part : std::uint8_t { other, forearm, hand };

@@ -115,7 +115,7 @@ private:
             return false;
         };
         const auto is_phalanx = [](const MappedBone& bone) {
-            return is_essential(bone.joint) && bone.joint != Joint::wrist;
+            return is_essential(bone.joint) && bone.joint != Joint::wrist && !is_metacarpal(bone.joint);
         };
         const Bones idle = where([&](const MappedBone& bone) { return is_phalanx(bone) && !moves_skin(bone); });
         if (!idle.empty()) {
@@ -164,7 +164,8 @@ private:
                     const auto node = hand ? hand->bones[joint] : std::nullopt;
                     const bool is_plain_node =
                         node && !model_.nodes[*node].is_bone && std::ranges::any_of(model_.nodes, &Node::is_bone);
-                    if (hand && (!node || is_plain_node) && is_essential(joint) == essential) {
+                    const bool lacks_digit = hand && digit_of(joint) && !hand->bones[joints_of(*digit_of(joint))[1]];
+                    if (hand && (!node || is_plain_node) && (is_essential(joint) || lacks_digit) == essential) {
                         missing.push_back(engine::bone_name(hand->side, joint));
                     }
                 }

@@ -2,6 +2,7 @@
 
 #include "core/hand/anatomy.hpp"
 #include "core/rig/axes.hpp"
+#include "core/rig/engine_rules.hpp"
 
 namespace handscope {
 
@@ -93,7 +94,9 @@ private:
         const auto bone = fit_.bones[joint];
         fit_.geometric_axes[joint] = geometric;
         fit_.frames[joint] = {positions_[joint].value_or(estimate),
-                              bone ? choose_axes(authored_axes(model_, *bone), geometric) : geometric};
+                              bone ? choose_axes(authored_axes(model_, *bone), geometric,
+                                                 model_.nodes[*bone].name == engine::bone_name(fit_.side, joint))
+                                   : geometric};
     }
 
     /// The way from a joint to the next mapped one, and the same on the average hand.
@@ -130,7 +133,10 @@ private:
             const Joint parent = *parent_of(joint);
             const glm::vec3 estimate =
                 fit_.frames[parent].position + likeness * (average_[joint].position - average_[parent].position);
-            if (const auto way = directions(joint, positions_[joint].value_or(estimate))) {
+            // A missing phalanx lies on its parent's bone, and has no direction of its own.
+            const bool has_direction = positions_[joint] || is_metacarpal(joint);
+            if (const auto way =
+                    has_direction ? directions(joint, positions_[joint].value_or(estimate)) : std::nullopt) {
                 likeness.turn = swing(likeness.turn * way->second, way->first) * likeness.turn;
             } else {
                 likeness.turn = bend_of_last_bone(joint, likeness.turn);
@@ -150,20 +156,23 @@ private:
 
 std::optional<float> relative_size(const Model& model, const BoneMap& bones) {
     const PerJoint<Pose> average = pose_hand(shapes::open(), Side::right);
-    float length = 0;
-    float average_length = 0;
+    std::vector<float> ratios;
     // Tips and metacarpals are left out: artists put them anywhere, and repair adds them.
     for (const Digit finger : all_fingers) {
         std::optional<Joint> previous = bones[Joint::wrist] ? std::optional{Joint::wrist} : std::nullopt;
         for (const Joint joint : joints_of(finger).subspan(1, 3)) {
             if (bones[joint] && previous) {
-                length += glm::distance(bind_position(model, *bones[joint]), bind_position(model, *bones[*previous]));
-                average_length += glm::distance(average[joint].position, average[*previous].position);
+                ratios.push_back(
+                    glm::distance(bind_position(model, *bones[joint]), bind_position(model, *bones[*previous])) /
+                    glm::distance(average[joint].position, average[*previous].position));
             }
             previous = bones[joint] ? joint : previous;
         }
     }
-    return std::isnormal(length) ? std::optional{length / average_length} : std::nullopt;
+    // The median, so that a wrist placed mid-palm does not count.
+    std::erase_if(ratios, [](float ratio) { return !std::isnormal(ratio); });
+    std::ranges::sort(ratios);
+    return ratios.empty() ? std::nullopt : std::optional{ratios[ratios.size() / 2]};
 }
 
 float scale_to_metres(float size) {
@@ -182,6 +191,9 @@ float hand_length(float size) {
 HandFit fit_hand(const Model& model, Side side, const BoneMap& bones, float scale) {
     HandFit fit{.side = side, .bones = bones, .scale = scale};
     Fitter{model, fit}.run();
+    const auto apart = [&](Joint a, Joint b) { return glm::distance(fit.frames[a].position, fit.frames[b].position); };
+    fit.has_fanned_metacarpals = apart(Joint::index_metacarpal, Joint::middle_metacarpal) <
+                                 0.15F * apart(Joint::index_proximal, Joint::middle_proximal);
     for (NodeIndex node = 0; node < model.nodes.size(); ++node) {
         const auto parent = model.nodes[node].parent;
         fit.owners.push_back(

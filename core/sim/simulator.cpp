@@ -33,9 +33,9 @@ Pose wrist_at(Side side, double seconds) {
         return static_cast<float>(
             std::sin(2 * std::numbers::pi * turns_per_cycle * script_time(side, seconds) / cycle_s));
     };
-    const glm::vec3 euler_degrees{42 + 5 * sway(2), -4 + 5 * sway(1), 0};
-    const glm::quat roll = glm::angleAxis(glm::radians(-48 + 8 * sway(3)), glm::vec3{0, 0, 1});
-    const Pose right{{0.125F + 0.008F * sway(1), 1.33F + 0.008F * sway(2), -0.32F + 0.008F * sway(3)},
+    const glm::vec3 euler_degrees{46 + 5 * sway(2), -4 + 5 * sway(1), 0};
+    const glm::quat roll = glm::angleAxis(glm::radians(-30 + 8 * sway(3)), glm::vec3{0, 0, 1});
+    const Pose right{{0.115F + 0.008F * sway(1), 1.33F + 0.008F * sway(2), -0.32F + 0.008F * sway(3)},
                      glm::quat{glm::radians(euler_degrees)} * roll};
     return side == Side::right ? right : mirrored(right);
 }
@@ -63,11 +63,14 @@ Simulator::Simulator(SimulatorOptions options) : options_{options} {
     const HandShape open = shapes::open();
     const HandShape relaxed = shapes::relaxed();
     const HandShape pinch = shapes::pinch(0.015F);
-    const HandShape point = shapes::point();
     const HandShape fist = shapes::fist();
-    script_ = {{0, open},    {0.6, open},  {1.2, pinch}, {1.5, pinch},  {1.9, relaxed},  {2.2, relaxed},
-               {2.6, pinch}, {3.9, pinch}, {4.4, open},  {4.8, open},   {5.5, point},    {6.6, point},
-               {7.3, fist},  {8.6, fist},  {9.3, open},  {10, relaxed}, {11.2, relaxed}, {cycle_s, open}};
+    // The thumb stays out while the index finger passes, or their tips would meet in a pinch.
+    HandShape point = shapes::point();
+    HandShape curled = fist;
+    point[Digit::thumb] = curled[Digit::thumb] = relaxed[Digit::thumb];
+    script_ = {{0, open},    {0.6, open},   {1.2, pinch}, {1.5, pinch},  {1.9, relaxed},  {2.2, relaxed}, {2.6, pinch},
+               {3.9, pinch}, {4.4, open},   {4.8, open},  {5.5, point},  {6.5, point},    {7, curled},    {7.4, fist},
+               {8.5, fist},  {8.9, curled}, {9.5, open},  {10, relaxed}, {11.2, relaxed}, {cycle_s, open}};
 }
 
 PerJoint<Pose> Simulator::poses_at(Side side, double seconds) const {

@@ -1,0 +1,29 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+find_package(benchmark CONFIG REQUIRED)
+find_package(assimp CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(Vulkan REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp support/*.cpp)
+add_executable(unit_tests ${sources})
+target_link_libraries(unit_tests PRIVATE handscope_app GTest::gmock GTest::gtest_main rapidcheck rapidcheck_gtest)
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  # The tests' own code gains nothing from optimisation, and compiles three times faster without.
+  target_compile_options(unit_tests PRIVATE -O0)
+endif()
+
+# Loaded by the real OpenXR loader in place of a headset's runtime.
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
+add_library(scripted_runtime MODULE ${sources})
+set_target_properties(scripted_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET hidden)
+target_include_directories(scripted_runtime SYSTEM PRIVATE ${OPENXR_INCLUDE_DIR})
+target_link_libraries(scripted_runtime PRIVATE handscope_core nlohmann_json::nlohmann_json Vulkan::Vulkan)
+
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(benchmarks ${sources})
+target_link_libraries(benchmarks PRIVATE handscope_rig assimp::assimp benchmark::benchmark)
+
+# A contact sheet of models in several poses, for judging retargeting by eye.
+add_executable(gallery gallery/main.cpp)
+target_link_libraries(gallery PRIVATE handscope_app)

@@ -1,0 +1,142 @@
+#include "core/pinch/pinch_log.hpp"
+#include "tests/support/fixtures.hpp"
+
+#include <rapidcheck/gtest.h>
+
+namespace handscope::test {
+namespace {
+
+/// The right hand, with an index finger 80 mm long and tips of 8 and 7 mm radius.
+Frame tips_apart(double millimetres, float origin = 0) {
+    Frame frame{.focused = true};
+    Hand& hand = frame.hands[Side::right];
+    hand.active = true;
+    const auto place = [&](Joint joint, const glm::vec3& at, float radius) {
+        hand.joints[joint] = {{{at}, fully_tracked}, radius};
+    };
+    place(Joint::thumb_tip, {origin + millimetres / 1000, 0, 0}, 0.008F);
+    place(Joint::index_tip, {origin, 0, 0}, 0.007F);
+    place(Joint::index_distal, {origin, 0.02F, 0}, 0.008F);
+    place(Joint::index_intermediate, {origin, 0.02F, 0.02F}, 0.009F);
+    place(Joint::index_proximal, {origin, 0.06F, 0.02F}, 0.01F);
+    return frame;
+}
+
+JointSample& right(Frame& frame, Joint joint) {
+    return frame.hands[Side::right].joints[joint];
+}
+
+TEST(Pinch, StartsAtExactly25AndEndsAtExactly40MillimetresAnywhereInTheRoom) {
+    for (const float origin : {0.0F, 0.1F, -0.7F, 1.3F, 2.9F}) {
+        PinchDetector detector{Side::right};
+        EXPECT_FALSE(detector.update(tips_apart(25.002, origin)).held);
+        EXPECT_TRUE(detector.update(tips_apart(25, origin)).held) << origin;
+        EXPECT_TRUE(detector.update(tips_apart(39.998, origin)).held);
+        EXPECT_FALSE(detector.update(tips_apart(40, origin)).held) << origin;
+        EXPECT_FALSE(detector.update(tips_apart(30, origin)).held);
+    }
+}
+
+TEST(Pinch, EnterMustBeBelowRelease) {
+    EXPECT_EQ(error_of([] { PinchDetector{Side::left, {.thresholds = {30, 30}}}; }),
+              "the enter threshold (30) must be below the release threshold (30)");
+    EXPECT_NE(error_of([] { validate({.thresholds = {std::nan(""), 30}}); }), "no error");
+}
+
+TEST(Pinch, EndsAtOnceWhenAnythingIsMissingSaysWhichAndStartsAgainAtOnce) {
+    const std::vector<std::pair<Gate, std::function<void(Frame&)>>> faults{
+        {Gate::no_focus, [](Frame& f) { f.focused = false; }},
+        {Gate::hand_inactive, [](Frame& f) { f.hands[Side::right].active = false; }},
+        {Gate::thumb_invalid, [](Frame& f) { right(f, Joint::thumb_tip).flags.clear(Flag::position_valid); }},
+        {Gate::index_invalid, [](Frame& f) { right(f, Joint::index_tip).flags.clear(Flag::position_valid); }},
+        {Gate::thumb_estimated, [](Frame& f) { right(f, Joint::thumb_tip).flags.clear(Flag::position_tracked); }},
+        {Gate::index_estimated, [](Frame& f) { right(f, Joint::index_tip).flags.clear(Flag::position_tracked); }},
+        {Gate::not_finite, [](Frame& f) { right(f, Joint::index_tip).pose.position.y = std::nanf(""); }},
+        {Gate::not_finite, [](Frame& f) { right(f, Joint::thumb_tip).pose.position.y = 3e38F; }},
+    };
+    for (const auto& [gate, spoil] : faults) {
+        PinchDetector detector{Side::right};
+        Frame frame = tips_apart(10);
+        ASSERT_TRUE(detector.update(frame).held);
+        spoil(frame);
+        const PinchState state = detector.update(frame);
+        EXPECT_EQ(state.event, PinchEvent::release);
+        EXPECT_EQ(state.distance, PinchDistance{std::unexpected{gate}});
+        EXPECT_EQ(cause_of_end(state), gate == Gate::no_focus ? PinchEnd::focus : PinchEnd::loss);
+        EXPECT_EQ(detector.update(tips_apart(10)).presses, 2);
+    }
+}
+
+TEST(Pinch, NeedsNoOrientationAndNoOtherJoint) {
+    Frame frame = tips_apart(10);
+    right(frame, Joint::thumb_tip).flags = right(frame, Joint::index_tip).flags = {10};
+    EXPECT_TRUE(PinchDetector{Side::right}.update(frame).held);
+    EXPECT_FALSE(PinchDetector{Side::left}.update(frame).held);
+}
+
+TEST(Pinch, RearmDemandsAnOpeningAfterALoss) {
+    PinchDetector detector{Side::right, {.rearm = true}};
+    EXPECT_TRUE(detector.update(tips_apart(10)).held);
+    detector.update({});
+    EXPECT_FALSE(detector.update(tips_apart(10)).held);
+    EXPECT_TRUE(detector.update(tips_apart(39)).awaiting_open);
+    EXPECT_FALSE(detector.update(tips_apart(10)).held);
+    detector.update(tips_apart(40));
+    EXPECT_TRUE(detector.update(tips_apart(10)).held);
+}
+
+TEST(Pinch, HasThreeMetrics) {
+    Frame frame = tips_apart(20);
+    const auto measure = [&](Metric metric) { return measure_pinch(frame.hands[Side::right], true, metric); };
+    EXPECT_EQ(measure(Metric::center), 20);
+    EXPECT_EQ(measure(Metric::surface), 5);
+    EXPECT_EQ(measure(Metric::normalized), 0.25);
+    right(frame, Joint::thumb_tip).reported_radius.reset();
+    right(frame, Joint::index_distal).flags = {};
+    EXPECT_EQ(measure(Metric::center), 20);
+    EXPECT_EQ(measure(Metric::surface).error(), Gate::no_radii);
+    EXPECT_EQ(measure(Metric::normalized).error(), Gate::no_finger_length);
+}
+
+TEST(Pinch, IgnoresTheRuntimesOwnValue) {
+    Frame frame = tips_apart(60);
+    frame.hands[Side::right].interaction_pinch = frame.hands[Side::right].aim_pinch = 1;
+    EXPECT_FALSE(PinchDetector{Side::right}.update(frame).held);
+}
+
+TEST(PinchLog, EndsAPinchAtItsFirstFrameOffOrTheLastFrame) {
+    PinchLog log{{}};
+    int tick = 0;
+    for (const double gap : {50, 10, 30, 50, 10, 10}) {
+        Frame frame = tips_apart(gap);
+        frame.time = Time{tick++};
+        log.add(frame);
+    }
+    ASSERT_EQ(log.pinches().size(), 2U);
+    const auto summary = [](const Pinch& pinch) {
+        return std::tuple{pinch.start.count(), pinch.end.count(), pinch.ended_by};
+    };
+    EXPECT_EQ(summary(log.pinches()[0]), std::tuple(1, 3, PinchEnd::release));
+    EXPECT_EQ(summary(log.pinches()[1]), std::tuple(4, 5, PinchEnd::end));
+}
+
+RC_GTEST_PROP(Pinch, EventsAlternateAndMatchTheThresholds, (const std::vector<std::uint8_t>& gaps, bool rearm)) {
+    PinchDetector detector{Side::right, {.rearm = rearm}};
+    bool held = false;
+    int presses = 0;
+    for (const int raw : gaps) {
+        const int gap = raw % 64;
+        const bool is_lost = gap > 56;
+        const PinchState state = detector.update(is_lost ? Frame{} : tips_apart(gap));
+        RC_ASSERT((state.event != PinchEvent::none) == (state.held != held));
+        RC_ASSERT(state.event != PinchEvent::press || gap <= 25);
+        RC_ASSERT(!state.held || gap < 40);
+        RC_ASSERT(state.held || gap > (held ? 39 : 25) || rearm);
+        presses += state.held && !held ? 1 : 0;
+        held = state.held;
+    }
+    RC_ASSERT(detector.state().presses == presses);
+}
+
+} // namespace
+} // namespace handscope::test

@@ -1,0 +1,139 @@
+#include "core/import/import.hpp"
+#include "core/import/transfer.hpp"
+#include "core/repair/repair.hpp"
+#include "core/retarget/retargeter.hpp"
+#include "core/rig/cut.hpp"
+#include "core/rig/diagnosis.hpp"
+#include "core/sim/simulator.hpp"
+#include "tests/support/fixtures.hpp"
+
+#include <fmt/format.h>
+
+namespace handscope::test {
+namespace {
+
+using Points = std::vector<glm::vec3>;
+
+/// A hand's vertices in a pose. With no retargeter, in the bind pose.
+Points surface_of(const Model& model, const Retargeter* retargeter = nullptr, float scale = 1) {
+    Points points;
+    for (const Mesh& mesh : model.meshes) {
+        for (const Vertex& vertex : mesh.vertices) {
+            glm::vec4 point{vertex.position * scale, 1};
+            if (retargeter != nullptr) {
+                point = glm::vec4{0};
+                for (int slot = 0; slot < 4; ++slot) {
+                    point += vertex.weights[slot] * retargeter->skin_matrices()[vertex.nodes[slot]] *
+                             glm::vec4{vertex.position, 1};
+                }
+            }
+            points.emplace_back(point);
+        }
+    }
+    return points;
+}
+
+/// The farthest that a point of `from` lies from all of `to`, in millimetres, up to 5. Meshes can
+/// change order in a repair, so points are matched by place.
+float farthest(const Points& from, Points to) {
+    const auto by_x = [](const glm::vec3& point) { return point.x; };
+    std::ranges::sort(to, {}, by_x);
+    float worst = 0;
+    for (const glm::vec3& point : from) {
+        float nearest = 0.005F;
+        const auto middle = std::ranges::lower_bound(to, point.x, {}, by_x);
+        for (auto other = middle; other != to.end() && other->x - point.x < nearest; ++other) {
+            nearest = std::min(nearest, glm::distance(*other, point));
+        }
+        for (auto other = std::make_reverse_iterator(middle); other != to.rend() && point.x - other->x < nearest;
+             ++other) {
+            nearest = std::min(nearest, glm::distance(*other, point));
+        }
+        worst = std::max(worst, nearest);
+    }
+    return from.empty() ? 5 : 1000 * worst;
+}
+
+float posed_gap(const Rig& source, const Rig& fixed, Side side) {
+    const Model cut = source.holds_more_than_a_hand() ? cut_at_forearm(source, side) : *source.model;
+    const Model fixed_cut = fixed.holds_more_than_a_hand() ? cut_at_forearm(fixed, side) : *fixed.model;
+    const auto wanted = make_adaptive_retargeter(source, side, UpdateMode::full);
+    const auto engine = make_engine_retargeter(fixed, side, UpdateMode::full);
+    float gap = 0;
+    for (const HandShape& shape : {shapes::open(), shapes::fist(), shapes::pinch(0.015F)}) {
+        wanted->update(still_hands(shape).hands[side]);
+        engine->update(still_hands(shape).hands[side]);
+        gap = std::max(gap, farthest(surface_of(cut, wanted.get()), surface_of(fixed_cut, engine.get())));
+    }
+    return gap;
+}
+
+std::string errors_in(const Rig& rig) {
+    std::string errors;
+    for (const RigFinding& finding : diagnose(rig)) {
+        errors += finding.severity == Severity::error ? finding.message + "\n" : "";
+    }
+    return errors;
+}
+
+TEST_F(RealData, EveryRigIsRepairedSoThatTheEngineDrivesItAsAdaptiveDrivesTheSource) {
+    float worst_shape = 0;
+    float worst_pose = 0;
+    for (const RealRig& real : rigs()) {
+        SCOPED_TRACE(real.name);
+        const Rig source = auto_rig(import_model(real.file));
+        if (std::ranges::none_of(source.model->meshes, &Mesh::is_skinned)) {
+            continue;
+        }
+        const Scratch scratch;
+        const Repair first = repair(source, real.file);
+        const auto file = scratch.write("fixed.glb", first.glb);
+        const Rig fixed = auto_rig(import_model(file));
+        EXPECT_EQ(errors_in(fixed), "");
+        const float shape = farthest(surface_of(*source.model, nullptr, first.scale), surface_of(*fixed.model));
+        EXPECT_LT(shape, 0.1F);
+        worst_shape = std::max(worst_shape, shape);
+
+        const Repair second = repair(fixed, file);
+        EXPECT_EQ(second.changes, std::vector<std::string>{});
+        EXPECT_TRUE(second.glb == first.glb);
+
+        for (const Side side : both_sides) {
+            ASSERT_EQ(source.hands[side].has_value(), fixed.hands[side].has_value());
+            if (source.hands[side]) {
+                const Rig extracted =
+                    auto_rig(import_model(scratch.write("hand.glb", repair(source, real.file, side).glb)));
+                EXPECT_EQ(errors_in(extracted), "");
+                ASSERT_TRUE(extracted.hands[side] && !extracted.holds_more_than_a_hand());
+                const float gap = posed_gap(source, fixed, side);
+                EXPECT_LT(gap, 1);
+                EXPECT_LT(source.holds_more_than_a_hand() ? posed_gap(source, extracted, side) : 0, 1);
+                worst_pose = std::max(worst_pose, gap);
+            }
+        }
+    }
+    fmt::print("bind shape within {:.4f} mm, posed vertices within {:.4f} mm\n", worst_shape, worst_pose);
+}
+
+TEST_F(RealData, CompressedModelsHaveThePlainOnesShape) {
+    const Points plain = surface_of(import_model(data_ / "rigs/xrtools-left/hand_l.gltf"));
+    for (const char* file : {"xrtools-left-draco/hand_l.glb", "xrtools-left-meshopt/hand_l.glb"}) {
+        EXPECT_LT(farthest(surface_of(import_model(data_ / "rigs" / file)), plain), 0.1F);
+    }
+}
+
+TEST(Transfer, CarriesAWholeModelAndRefusesAPartOfOne) {
+    Model model = own_hand(Side::left);
+    model.textures = {{1, 1, Bytes(4, std::byte{7})}};
+    model.humanoid_bones = {{"leftHand", 2}};
+    const std::string packed = pack_model(model);
+    const Model copy = unpack_model(packed);
+    EXPECT_EQ(surface_of(copy), surface_of(model));
+    EXPECT_EQ(copy.nodes.back().name, model.nodes.back().name);
+    EXPECT_EQ(copy.textures.at(0).rgba, model.textures[0].rgba);
+    EXPECT_EQ(copy.humanoid_bones.at(0).role, "leftHand");
+    EXPECT_NE(error_of([&] { unpack_model(std::string_view{packed}.substr(0, packed.size() / 2)); }), "no error");
+}
+
+} // namespace
+} // namespace handscope::test

@@ -1,0 +1,183 @@
+import json
+import os
+import random
+import shutil
+import signal
+import struct
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import HANDSCOPE, OWN_HAND, eventually, node, refusal, report, run
+from PIL import Image, ImageChops
+
+
+def glb_json(path):
+    content = path.read_bytes()
+    return json.loads(content[20 : 20 + struct.unpack_from("<I", content, 12)[0]])
+
+
+def edited_glb(source, target, edit):
+    content, document = source.read_bytes(), glb_json(source)
+    edit(document)
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    rest = content[20 + struct.unpack_from("<I", content, 12)[0] :]
+    target.write_bytes(b"glTF" + struct.pack("<III", 2, 20 + len(text) + len(rest), len(text)) + b"JSON" + text + rest)
+    return target
+
+
+def any_report(*arguments):
+    done = subprocess.run([HANDSCOPE, *arguments, "--json"], capture_output=True, text=True, timeout=120)
+    assert done.returncode in (0, 1), done.stderr
+    result = json.loads(done.stdout)
+    assert done.returncode == (0 if result["engine_ready"] else 1)
+    return result
+
+
+def test_every_real_rig_maps_exactly(data, rigs):
+    scored = subprocess.run(["python", data / "../tools/score-rigs", HANDSCOPE], capture_output=True, text=True)
+    assert scored.stdout == f"{len(rigs)} of {len(rigs)} rigs mapped exactly\n"
+    for file, truth in rigs.values():
+        if not truth["hands"]:
+            assert any_report("rig", file)["findings"][0]["code"] == "no-hand"
+
+
+@pytest.fixture(scope="module")
+def repairs(rigs, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repairs")
+    return {
+        name: (file, folder / f"{name}.glb", any_report("fix", file, "-o", folder / f"{name}.glb"))
+        for name, (file, truth) in rigs.items()
+        if truth["hands"]
+    }
+
+
+def test_repaired_and_extracted_files_are_valid_gltf_and_engine_ready(repairs, rigs, tmp_path):
+    outputs = []
+    for name, (source, fixed, result) in repairs.items():
+        outputs.append(fixed)
+        if name != "vrm1-noskin":
+            assert result["engine_ready"], name
+            outputs.append(tmp_path / f"{name}.glb")
+            assert report("fix", source, "-o", outputs[-1], "--extract", next(iter(rigs[name][1]["hands"])))["engine_ready"]
+    errors = {Path(file).name: result["errors"] for file, result in node("validate.mjs", *outputs).items()}
+    assert {name: codes for name, codes in errors.items() if codes} == {}
+
+
+def test_everything_else_in_a_gltf_survives_and_animations_play_the_same(repairs):
+    clips = 0
+    for name, (source, fixed, result) in repairs.items():
+        if source.suffix not in (".glb", ".vrm") or name.endswith(("draco", "meshopt")):
+            continue
+        before, after = glb_json(source), glb_json(fixed)
+        assert result["left_behind"] == []
+        for key in ("materials", "textures", "samplers", "extensionsUsed"):
+            assert (before.get(key) or None) == after.get(key), (name, key)
+        assert set(before.get("extensions", {})) == set(after.get("extensions", {}))
+        for old, new in zip(before["meshes"], after["meshes"], strict=True):
+            assert [len(p.get("targets", [])) for p in old["primitives"]] == [len(p.get("targets", [])) for p in new["primitives"]]
+        if before.get("animations"):
+            played = node("play.mjs", source, fixed, str(result["scale"]))
+            print(name, played)
+            assert played["gap"] < 0.0002, name
+            clips += played["clips"]
+    assert clips > 10
+
+
+def test_fix_says_what_another_format_loses(repairs):
+    assert "texture maps other than the base colour" in repairs["rocketbox-biped"][2]["left_behind"]
+
+
+def test_fix_never_overwrites_its_input_and_others_only_by_force(tmp_path):
+    model = Path(shutil.copy(OWN_HAND, tmp_path / "手.glb"))
+    (tmp_path / "link.glb").symlink_to(model)
+    assert "never overwritten" in refusal("fix", model, "-o", tmp_path / "link.glb", "--force")
+    assert report("fix", model, "-o", tmp_path / "out.glb")["changes"] == []
+    assert "--force" in refusal("fix", model, "-o", tmp_path / "out.glb")
+    assert "no left hand" in refusal("fix", model, "-o", tmp_path / "out.glb", "--force", "--extract", "left")
+    assert (tmp_path / "out.glb").read_bytes() == model.read_bytes() == OWN_HAND.read_bytes()
+
+
+def test_a_map_file_overrules_the_automatic_map(tmp_path):
+    mapped = report("rig", OWN_HAND)
+    del mapped["hands"]["right"]["bones"]["little_tip"]
+    (tmp_path / "map.json").write_text(json.dumps(mapped))
+    assert len(report("rig", OWN_HAND, "--map", tmp_path / "map.json")["hands"]["right"]["bones"]) == 25
+
+
+def test_a_missing_texture_is_only_a_note(rigs, tmp_path):
+    source = rigs["godot-humanoid-left"][0]
+    for file in (source, source.with_suffix(".bin")):
+        shutil.copy(file, tmp_path)
+    assert "missing-texture" in [finding["code"] for finding in report("rig", tmp_path / source.name)["findings"]]
+
+
+def test_names_in_any_script_stay_text_and_are_drawn(tmp_path):
+    def shot(name):
+        model = edited_glb(OWN_HAND, tmp_path / "hand.glb", lambda d: d["nodes"][0].update(name=name))
+        assert any_report("rig", model)["hands"]["right"]["bones"]["wrist"] == name
+        run(model, "--source", "sim", "--screenshot", tmp_path / "shot.png", "--force")
+        return Image.open(tmp_path / "shot.png").convert("RGB")
+
+    # With no font for them, both would be the same row of boxes.
+    assert ImageChops.difference(shot('%s##"右手首'), shot('%s##"親指先')).getbbox()
+
+
+def test_damaged_models_get_a_message(tmp_path):
+    def looped(document):
+        document["nodes"][5]["children"] = [0]
+
+    def oversized(document):
+        document["accessors"][0]["count"] = 2**40
+
+    (tmp_path / "short.glb").write_bytes(OWN_HAND.read_bytes()[:9000])
+    (tmp_path / "noise.fbx").write_bytes(random.Random(1).randbytes(4000))
+    (tmp_path / "empty.dae").touch()
+    (tmp_path / "deep.gltf").write_text("[" * 100_000)
+    edited_glb(OWN_HAND, tmp_path / "loop.glb", looped)
+    edited_glb(OWN_HAND, tmp_path / "huge.glb", oversized)
+    causes = {"short": "cut short", "noise": "cannot read", "empty": "empty", "deep": "nested", "loop": "loop", "huge": "more than"}
+    for file in tmp_path.iterdir():
+        message = refusal("rig", file)
+        assert file.name in message
+        assert causes[file.stem] in message.split(file.name, 1)[1]
+
+
+def stuck_importer(tmp_path):
+    """A run whose importer waits for ever on a pipe."""
+    os.mkfifo(tmp_path / "stuck.fbx")
+    return subprocess.Popen([HANDSCOPE, "rig", tmp_path / "stuck.fbx"], stderr=subprocess.PIPE, text=True)
+
+
+def test_an_importer_that_crashes_costs_a_message(tmp_path):
+    parent = stuck_importer(tmp_path)
+    children = Path(f"/proc/{parent.pid}/task/{parent.pid}/children")
+    os.kill(int(eventually(lambda: children.read_text().split())[0]), signal.SIGKILL)
+    assert "the importer crashed" in parent.communicate()[1]
+    assert parent.returncode == 2
+
+
+@pytest.mark.long
+def test_an_importer_that_hangs_is_stopped(tmp_path):
+    assert "had not finished within 20 s" in stuck_importer(tmp_path).communicate(timeout=60)[1]
+
+
+@pytest.mark.long
+def test_mutated_models_never_crash_rig_or_fix(rigs, tmp_path):
+    generator = random.Random(2027)
+    for round_number in range(600):
+        source = generator.choice(list(rigs.values()))[0]
+        content = bytearray(source.read_bytes())
+        digits = [at for at, byte in enumerate(content[:60_000]) if 48 <= byte <= 57]
+        for _ in range(generator.randint(1, 6)):
+            if round_number % 2:
+                content[generator.choice(digits)] = generator.randint(48, 57)
+            else:
+                content[generator.randrange(len(content))] = generator.randrange(256)
+        mutant = tmp_path / f"mutant{source.suffix}"
+        mutant.write_bytes(content)
+        command = [HANDSCOPE, "fix", mutant, "-o", tmp_path / "out.glb", "--force"]
+        done = subprocess.run(command, capture_output=True, timeout=60)
+        assert done.returncode in (0, 1, 2), (round_number, source.name, done.stderr)
+        assert b"Sanitizer" not in done.stderr and b"runtime error" not in done.stderr, (round_number, done.stderr)
