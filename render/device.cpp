@@ -84,7 +84,6 @@ Device::Device(const GpuRequest& request) : instance{make_instance(context, requ
         fail("{} cannot draw here with Vulkan 1.3. Update its driver.", properties.deviceName.data());
     }
     queue_family = *drawing_queue(physical, surface);
-    has_anisotropy = physical.getFeatures().samplerAnisotropy == vk::True;
 
     std::vector<const char*> extensions = c_strings(request.device_extensions);
     if (*surface) {
@@ -93,12 +92,11 @@ Device::Device(const GpuRequest& request) : instance{make_instance(context, requ
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queue_info{
         .queueFamilyIndex = queue_family, .queueCount = 1, .pQueuePriorities = &priority};
-    const vk::PhysicalDeviceFeatures features{.samplerAnisotropy = has_anisotropy ? vk::True : vk::False};
+
     const vk::PhysicalDeviceVulkan13Features modern{.shaderDemoteToHelperInvocation = vk::True,
                                                     .dynamicRendering = vk::True};
-    const auto info = vk::DeviceCreateInfo{.pNext = &modern, .pEnabledFeatures = &features}
-                          .setQueueCreateInfos(queue_info)
-                          .setPEnabledExtensionNames(extensions);
+    const auto info =
+        vk::DeviceCreateInfo{.pNext = &modern}.setQueueCreateInfos(queue_info).setPEnabledExtensionNames(extensions);
     logical = request.create_device ? vk::raii::Device{physical, request.create_device(*physical, info)}
                                     : vk::raii::Device{physical, info};
     queue = logical.getQueue(queue_family, 0);

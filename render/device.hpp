@@ -16,7 +16,7 @@ struct Device {
     vk::raii::PhysicalDevice physical{nullptr};
     vk::PhysicalDeviceProperties properties;
     std::uint32_t queue_family = 0;
-    bool has_anisotropy = false;
+
     vk::raii::Device logical{nullptr};
     vk::raii::Queue queue{nullptr};
     std::unique_ptr<VmaAllocator_T, decltype(&vmaDestroyAllocator)> allocator{nullptr, vmaDestroyAllocator};

@@ -99,8 +99,7 @@ Pipelines::Pipelines(const Device& device, vk::Format target)
               {.magFilter = vk::Filter::eLinear,
                .minFilter = vk::Filter::eLinear,
                .mipmapMode = vk::SamplerMipmapMode::eLinear,
-               .anisotropyEnable = device.has_anisotropy ? vk::True : vk::False,
-               .maxAnisotropy = 4,
+
                .maxLod = vk::LodClampNone}} {
     constexpr auto vec2 = vk::Format::eR32G32Sfloat;
     constexpr auto vec3 = vk::Format::eR32G32B32Sfloat;

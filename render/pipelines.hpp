@@ -19,6 +19,8 @@ struct DrawConstants {
     std::uint32_t first_matrix = 0;
     std::int32_t weights_of = -1;
     float alpha_cutoff = 0;
+    /// Around a capsule.
+    std::int32_t segments = 0;
 };
 
 /// All share one layout: set 0 holds the skin matrices and set 1 a texture.

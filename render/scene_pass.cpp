@@ -7,8 +7,6 @@ namespace handscope::render {
 namespace {
 
 constexpr float grid_half_size = 6;
-/// The strip that shaders/capsule.vert builds: 11 bands of 16 segments.
-constexpr std::uint32_t capsule_vertices = 11 * 2 * (16 + 2);
 
 void push(const Uploader& uploader, const DrawConstants& constants) {
     uploader.commands.pushConstants<DrawConstants>(
@@ -25,6 +23,24 @@ void draw_quad(const Uploader& uploader, vk::Pipeline pipeline, DrawConstants co
     uploader.commands.bindPipeline(vk::PipelineBindPoint::eGraphics, pipeline);
     push(uploader, constants);
     uploader.commands.draw(4, 1, 0, 0);
+}
+
+/// Thin rods and dots far outnumber the spheres, and need a fraction of their vertices.
+void draw_capsules(const Uploader& uploader, DrawConstants constants, std::span<const Capsule> capsules) {
+    const auto segments_for = [](const Capsule& capsule) {
+        return capsule.radius < 0.001F ? 4 : capsule.radius < 0.003F ? 12 : 24;
+    };
+    for (auto first = capsules.begin(); first != capsules.end();) {
+        constants.segments = segments_for(*first);
+        const auto last = std::find_if(
+            first, capsules.end(), [&](const Capsule& capsule) { return segments_for(capsule) != constants.segments; });
+        // The strip that shaders/capsule.vert builds.
+        const auto vertices = static_cast<std::uint32_t>((constants.segments / 2 + 1) * 2 * (constants.segments + 2));
+        push(uploader, constants);
+        uploader.commands.draw(vertices, static_cast<std::uint32_t>(last - first), 0,
+                               static_cast<std::uint32_t>(first - capsules.begin()));
+        first = last;
+    }
 }
 
 } // namespace
@@ -131,9 +147,8 @@ void ScenePass::draw(const Uploader& uploader, const Picture& picture, const vk:
     commands.clearAttachments(vk::ClearAttachment{.aspectMask = vk::ImageAspectFlagBits::eDepth},
                               vk::ClearRect{area, 0, 1});
     commands.bindPipeline(vk::PipelineBindPoint::eGraphics, uploader.pipelines.capsule);
-    push(uploader, constants);
     commands.bindVertexBuffers(0, data.buffer.handle(), {std::span{matrices_}.size_bytes()});
-    commands.draw(capsule_vertices, static_cast<std::uint32_t>(scene.gizmos.size()), 0, 0);
+    draw_capsules(uploader, constants, scene.gizmos);
 }
 
 } // namespace handscope::render

@@ -53,7 +53,7 @@ const render::Scene& HeadsetScene::compose(const render::Camera& left_eye) {
     stage_.compose(inspection_, head.orientation * glm::vec3{1, 0, 0});
     for (const Label& label : stage_.labels) {
         if (label.kind == Label::Kind::distance) {
-            add_stroke_text(stage_, label.text, Pose{label.position, head.orientation} * Pose{{0, 0.03F, 0.02F}},
+            add_stroke_text(stage_, label.text, Pose{label.position, head.orientation} * Pose{{0, -0.005F, 0.02F}},
                             0.011F, label.color);
         }
     }

@@ -122,6 +122,8 @@ void add_model(Stage& stage, const Inspection& inspection, Side side, RetargetMe
     if (stage.is_placed[side]) {
         const Retargeter& adaptive = *inspection.retargeter(side, RetargetMethod::adaptive);
         stage.centres[side] = centre_under(adaptive.state() == PoseState::rest ? *retargeter : adaptive);
+        stage.extra_width +=
+            settings.side_by_side ? std::min(glm::distance(centre_under(*retargeter), *stage.centres[side]), 0.1F) : 0;
     } else {
         stage.centres[side] = parking_place(side, inspection.frame().space);
         posed.shift += *stage.centres[side] - (retargeter != nullptr ? centre_under(*retargeter) : glm::vec3{0});

@@ -10,6 +10,8 @@ namespace {
 
 /// LOCAL space has its origin at the head and does not say where the floor is.
 constexpr float floor_below_head = -1.5F;
+/// How far each half of a side-by-side comparison is moved.
+constexpr float comparison_gap = 0.11F;
 
 } // namespace
 
@@ -25,6 +27,7 @@ void Stage::compose(const Inspection& inspection, const glm::vec3& right) {
     pickables.clear();
     centres = {};
     is_placed = {};
+    extra_width = settings.side_by_side ? comparison_gap : 0;
     const auto add_hand = [&](Side side, RetargetMethod method, const glm::vec3& shift) {
         add_model(*this, inspection, side, method, shift);
         if (!settings.show_model_bones) {

@@ -5,9 +5,6 @@
 
 namespace handscope {
 
-/// How far each half of a side-by-side comparison is moved, in metres.
-inline constexpr float comparison_gap = 0.11F;
-
 struct Label {
     enum class Kind : std::uint8_t { distance, caption };
 
@@ -36,6 +33,8 @@ struct Stage {
     PerSide<std::optional<glm::vec3>> centres;
     /// Whether it is there because it is or was tracked, rather than parked.
     PerSide<bool> is_placed;
+    /// How far beyond the centres the hands reach sideways, in a comparison.
+    float extra_width = 0;
     /// For a model that no retargeter drives.
     PerSide<std::vector<glm::mat4>> still_skins;
 

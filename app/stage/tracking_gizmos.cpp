@@ -48,8 +48,12 @@ void add_pinch(Stage& stage, const Inspection& inspection, Side side, const glm:
     const glm::vec3 color = pinch.held ? palette::pinched : palette::plain;
     const glm::vec3 middle = (*thumb + *index) / 2.0F + shift;
     stage.add_rod(*thumb + shift, *index + shift, pinch.held ? 0.002F : 0.0009F, color);
-    stage.labels.push_back(
-        {Label::Kind::distance, middle, format_distance(*pinch.distance, inspection.settings().pinch.metric), color});
+    // As the tips close, the label moves out beyond them, so that it hides neither.
+    const float clearance = 0.035F * (1 - glm::smoothstep(0.03F, 0.08F, glm::distance(*thumb, *index)));
+    const glm::vec3 outwards = glm::normalize(
+        middle - shift - inspection.frame().hands[side].joints[Joint::middle_proximal].position().value_or(*index));
+    stage.labels.push_back({Label::Kind::distance, middle + (is_finite(outwards) ? clearance * outwards : glm::vec3{0}),
+                            format_distance(*pinch.distance, inspection.settings().pinch.metric), color});
     if (const auto event = inspection.last_pinch_event(side)) {
         // A ripple closes in on a press and spreads out on a release.
         const auto age = static_cast<float>(to_seconds(inspection.frame().time - *event) / ripple_s);

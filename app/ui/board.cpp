@@ -46,7 +46,7 @@ void Board::take_input(HeadsetLink& link) {
 
 Intents Board::update(const Workspace& workspace, Time elapsed) {
     since_drawn_ += elapsed;
-    if (since_drawn_ < frame_period) {
+    if (since_drawn_ < std::max(frame_period, 4 * drawing_time_)) {
         return {};
     }
     gui_.load_fonts_for(workspace.shelf().models());
@@ -71,7 +71,9 @@ Intents Board::update(const Workspace& workspace, Time elapsed) {
     panels_.draw(context);
     Intents intents = std::move(context).finish();
     ImGui::End();
+    const auto started = std::chrono::steady_clock::now();
     workspace.headset().board_image.exchange(std::make_shared<Image>(canvas_.draw({.overlay = gui_.end_frame()})));
+    drawing_time_ = std::min<Time>(std::chrono::steady_clock::now() - started, 2 * frame_period);
     return intents;
 }
 

@@ -10,7 +10,8 @@ class Board {
 public:
     explicit Board(const render::Gpu& gpu);
 
-    /// Takes the wearer's input and, at most 30 times a second, draws.
+    /// Takes the wearer's input and draws: 30 times a second, or less often on a GPU so slow that
+    /// this would starve the headset.
     Intents update(const Workspace& workspace, Time elapsed);
 
 private:
@@ -21,6 +22,7 @@ private:
     Panels panels_{PanelId::pinch};
     FileDialog files_;
     Time since_drawn_ = std::chrono::seconds{1};
+    Time drawing_time_{};
 };
 
 } // namespace handscope::ui

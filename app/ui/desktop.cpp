@@ -201,13 +201,13 @@ Desktop::Drawn Desktop::draw(const Workspace& workspace) {
 
     const float bar = em(0.25F);
     const glm::vec2 room = glm::max(to_glm(ImGui::GetContentRegionAvail()), 1.0F);
-    ImGui::BeginChild("left", {std::max(room.x - em(panel_width_) - bar, 0.3F * room.x), 0}, 0,
+    float& width = panels_.shown() == PanelId::rig ? rig_width_ : panel_width_;
+    ImGui::BeginChild("left", {std::max(room.x - em(width) - bar, 0.3F * room.x), 0}, 0,
                       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     const render::Picture picture = draw_left_side(context);
     ImGui::EndChild();
     ImGui::SameLine(0, 0);
-    panel_width_ = std::clamp(panel_width_ - splitter("columns", {bar, room.y}, true), 24.0F,
-                              std::max(0.7F * room.x / em(1), 35.0F));
+    width = std::clamp(width - splitter("columns", {bar, room.y}, true), 24.0F, std::max(0.7F * room.x / em(1), 46.0F));
     ImGui::SameLine(0, 0);
     begin_pane("panels", {});
     panels_.draw(context);

@@ -27,8 +27,9 @@ private:
     Panels panels_;
     ViewPane view_;
     FileDialog files_;
-    /// In font heights.
+    /// In font heights. The Rig panel has two lists of long names, and a width of its own.
     float panel_width_ = 35;
+    float rig_width_ = 46;
     float strip_height_ = 10;
     bool wants_to_quit_ = false;
 };

@@ -29,6 +29,10 @@ std::string glfw_error() {
 struct Glfw {
     Glfw() {
         glfwInitVulkanLoader(vkGetInstanceProcAddr);
+        // Probing for a Wayland that is not there prints an error of its own.
+        if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
+            glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+        }
         if (glfwInit() == GLFW_FALSE) {
             fail("No display was found ({}). Without one, use --screenshot OUT.png or the commands in --help.",
                  glfw_error());
@@ -132,7 +136,7 @@ struct DesktopWindow::State {
     Window window;
     render::Gpu gpu{request_for(window.get())};
     render::WindowCanvas canvas{gpu};
-    Gui gui{gpu, canvas.format(), ImGui_ImplGlfw_GetContentScaleForWindow(window.get())};
+    Gui gui{gpu, canvas.format(), 1};
     Desktop desktop;
     std::optional<Board> board;
     Intents intents;

@@ -27,7 +27,7 @@ void OrbitCamera::zoom(float steps) {
     zoom_ = std::clamp(zoom_ * std::pow(0.88F, steps), 0.08F, 200.0F);
 }
 
-void OrbitCamera::track(const Stage& stage, float aspect, float extra_width, float seconds) {
+void OrbitCamera::track(const Stage& stage, float aspect, float seconds) {
     const bool has_placed_hand = stage.is_placed[Side::left] || stage.is_placed[Side::right];
     std::optional<glm::vec3> first;
     glm::vec3 last{0};
@@ -44,7 +44,7 @@ void OrbitCamera::track(const Stage& stage, float aspect, float extra_width, flo
         return;
     }
     const glm::vec3 apart = glm::abs(glm::conjugate(orientation()) * (last - *first)) / 2.0F;
-    const float reach = std::max((apart.x + extra_width + 0.8F * hand_radius) / aspect, apart.y + hand_radius);
+    const float reach = std::max((apart.x + stage.extra_width + 0.9F * hand_radius) / aspect, apart.y + hand_radius);
     const glm::vec3 centre = (*first + last) / 2.0F;
     const bool is_out_of_sight = glm::distance(centre, target_) > 0.6F;
     const float share = is_out_of_sight ? 1 : 1 - std::exp(-seconds / easing_s);

@@ -15,8 +15,8 @@ public:
     void orbit(const glm::vec2& drag);
     void pan(const glm::vec2& drag);
     void zoom(float steps);
-    /// Eases towards what is followed. `extra_width` is what the hands take up beyond their centres.
-    void track(const Stage& stage, float aspect, float extra_width, float seconds);
+    /// Eases towards what is followed.
+    void track(const Stage& stage, float aspect, float seconds);
 
     glm::quat orientation() const;
     render::Camera camera(float aspect) const;

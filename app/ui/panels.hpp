@@ -31,6 +31,7 @@ public:
     explicit Panels(PanelId first) : shown_{first}, wanted_{first} {}
 
     void show(PanelId panel) { wanted_ = panel; }
+    PanelId shown() const { return shown_; }
     void draw(Context& context);
 
 private:

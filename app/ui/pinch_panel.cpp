@@ -73,7 +73,7 @@ void draw_slider(const char* name, PinchSettings& pinch, double Thresholds::* wh
 void draw_pinch_panel(Context& context) {
     const float card_width = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
     for (const Side side : both_sides) {
-        ImGui::BeginChild(ImGui::GetID(std::to_underlying(side)), {card_width, em(6.5F)}, ImGuiChildFlags_Borders,
+        ImGui::BeginChild(ImGui::GetID(std::to_underlying(side)), {card_width, em(6.8F)}, ImGuiChildFlags_Borders,
                           ImGuiWindowFlags_NoScrollbar);
         draw_hand(context.workspace.inspection(), side);
         ImGui::EndChild();

@@ -59,8 +59,10 @@ void drag_thresholds(PinchSettings& pinch) {
         const std::string label = fmt::format("{} {}", line == 0 ? "enter" : "release",
                                               format_distance(pinch.thresholds.*lines[line], pinch.metric));
         ImPlot::GetPlotDrawList()->AddLine({corner.x, y}, {far_corner.x, y}, color, em(is_lit ? 0.2F : 0.08F));
-        ImPlot::GetPlotDrawList()->AddText({corner.x + em(0.4F), y + (line == 0 ? em(0.1F) : -em(1.15F))}, color,
-                                           label.c_str());
+        const bool goes_below = line == 0 && y + em(1.1F) < far_corner.y;
+        ImPlot::GetPlotDrawList()->AddText(
+            {corner.x + em(line == 0 && !goes_below ? 8.5F : 0.4F), y + em(goes_below ? 0.1F : -1.15F)}, color,
+            label.c_str());
         if (is_lit) {
             ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
         }
@@ -84,20 +86,28 @@ void draw_pinch_plot(Context& context, bool is_compact) {
     PinchSettings& pinch = context.settings.pinch;
     const PinchHistory& history = context.workspace.history();
     const double now = to_seconds(context.workspace.inspection().frame().time);
-    const bool has_runtime_pinch = !is_compact && std::ranges::any_of(both_sides, [&](Side side) {
-        return std::ranges::any_of(history.samples(side), [](const Sample& s) {
-            return !std::isnan(s.interaction_pinch) || !std::isnan(s.aim_pinch);
-        });
+    const auto any_sample = [&](const auto& holds) {
+        return std::ranges::any_of(history.samples(Side::left), holds) ||
+               std::ranges::any_of(history.samples(Side::right), holds);
+    };
+    const bool has_runtime_pinch = !is_compact && any_sample([](const Sample& s) {
+        return !std::isnan(s.interaction_pinch) || !std::isnan(s.aim_pinch);
     });
     const ImVec2 size{-1, std::max(ImGui::GetContentRegionAvail().y, em(is_compact ? 3 : 10))};
     if (!ImPlot::BeginPlot("##pinch", size,
                            ImPlotFlags_NoInputs | ImPlotFlags_NoMouseText | (is_compact ? ImPlotFlags_NoLegend : 0))) {
         return;
     }
-    const MetricScale scale = metric_scales[pinch.metric];
+    MetricScale scale = metric_scales[pinch.metric];
+    // One step only, so that the thresholds seldom move under the pointer.
+    scale.most +=
+        any_sample([&](const Sample& s) { return s.distance > scale.most; }) ? (scale.most - scale.least) / 4 : 0;
     ImPlot::SetupAxisFormat(ImAxis_X1, "%g s");
     ImPlot::SetupAxisFormat(ImAxis_Y1, pinch.metric == Metric::normalized ? "%g" : "%g mm");
     ImPlot::SetupAxesLimits(-PinchHistory::span_s, 0, scale.least, scale.most, ImPlotCond_Always);
+    if (is_compact) {
+        ImPlot::SetupAxisTicks(ImAxis_Y1, scale.least, scale.most, 4);
+    }
     ImPlot::SetupLegend(ImPlotLocation_NorthWest, ImPlotLegendFlags_NoButtons);
     if (has_runtime_pinch) {
         ImPlot::SetupAxis(ImAxis_Y2, "the runtime's own pinch", ImPlotAxisFlags_AuxDefault);

@@ -12,7 +12,7 @@ struct MetricScale {
     double most;
     double step;
 };
-inline constexpr EnumArray<Metric, MetricScale, 3> metric_scales{{{{0, 100, 0.5}, {-15, 85, 0.5}, {0, 1.2, 0.01}}}};
+inline constexpr EnumArray<Metric, MetricScale, 3> metric_scales{{{{0, 120, 0.5}, {-15, 105, 0.5}, {0, 1.5, 0.01}}}};
 
 /// Moves one threshold as near to `value` as the scale and the other threshold allow.
 void move_threshold(PinchSettings& pinch, double Thresholds::* which, double value);

@@ -9,7 +9,7 @@ namespace handscope::ui {
 
 namespace {
 
-constexpr float probe_height_em = 6.6F;
+constexpr float probe_height_em = 6.2F;
 
 /// Calls `row` for the visible nodes whose names hold `search`, and for `reveal` in any case.
 void list_nodes(const Model& model, const std::string& search, std::optional<NodeIndex> reveal,
@@ -39,6 +39,17 @@ void list_nodes(const Model& model, const std::string& search, std::optional<Nod
             ImGui::PopID();
         }
     }
+}
+
+/// Long bone names differ at their ends, so that is the part to keep.
+std::string ending_that_fits(const std::string& name, float width) {
+    std::string shown = name;
+    for (std::size_t start = std::max<std::size_t>(name.size(), 200) - 199;
+         start < name.size() && ImGui::CalcTextSize(shown.c_str()).x > width; ++start) {
+        const bool starts_character = (static_cast<unsigned char>(name[start]) & 0xC0U) != 0x80U;
+        shown = starts_character ? "…" + name.substr(start) : shown;
+    }
+    return shown;
 }
 
 int depth_of(const Model& model, NodeIndex node) {
@@ -208,10 +219,9 @@ void RigBones::draw_joint_table(Context& context) {
         ImGui::PopStyleVar(2);
         tooltip(fmt::format("{}\nThe engine looks for {}. Click to choose another bone.", name,
                             engine::bone_name(settings.side, joint)));
-        // Long names differ at their ends, so that is the part to keep in view.
-        const float overflow = ImGui::CalcTextSize(name.c_str()).x + em(0.5F) - ImGui::GetItemRectSize().x;
-        ImGui::GetWindowDrawList()->AddText({corner.x + em(0.25F) - std::max(overflow, 0.0F), corner.y},
-                                            packed(bone ? palette::plain : palette::estimated), name.c_str());
+        ImGui::GetWindowDrawList()->AddText({corner.x + em(0.25F), corner.y},
+                                            packed(bone ? palette::plain : palette::estimated),
+                                            ending_that_fits(name, ImGui::GetItemRectSize().x - em(0.5F)).c_str());
         if (ImGui::BeginPopup("menu")) {
             draw_bone_menu(context, joint);
             ImGui::EndPopup();
@@ -266,7 +276,7 @@ void RigBones::draw_tree(Context& context) {
 void RigBones::draw(Context& context) {
     draw_toolbar(context);
     const float height = std::max(ImGui::GetContentRegionAvail().y - em(probe_height_em), em(8));
-    ImGui::BeginChild("joints", {0.71F * ImGui::GetContentRegionAvail().x, height});
+    ImGui::BeginChild("joints", {0.67F * ImGui::GetContentRegionAvail().x, height});
     draw_joint_table(context);
     ImGui::EndChild();
     ImGui::SameLine();

@@ -65,7 +65,7 @@ void ViewPane::draw_labels() const {
         if (const auto at = project(label.position)) {
             const glm::vec2 size = to_glm(ImGui::CalcTextSize(label.text.c_str()));
             const glm::vec2 wanted{at->x - size.x / 2,
-                                   label.kind == Label::Kind::distance ? at->y - em(2) : corner_.y + em(3)};
+                                   label.kind == Label::Kind::distance ? at->y - size.y / 2 : corner_.y + em(3)};
             const glm::vec2 corner = glm::round(
                 glm::max(glm::min(wanted, corner_ + size_ - size - 2.0F * padding), corner_ + 2.0F * padding));
             canvas.AddRectFilled(to_imgui(corner - padding), to_imgui(corner + size + padding),
@@ -105,7 +105,7 @@ render::Picture ViewPane::draw(Context& context) {
     const float aspect = size_.x / size_.y;
     stage_.compose(inspection, orbit_.orientation() * glm::vec3{1, 0, 0});
     handle_mouse(context);
-    orbit_.track(stage_, aspect, inspection.settings().side_by_side ? comparison_gap : 0, ImGui::GetIO().DeltaTime);
+    orbit_.track(stage_, aspect, ImGui::GetIO().DeltaTime);
     const render::Camera camera = choose_camera(context.workspace, aspect);
     to_clip_ = camera.view_projection();
     draw_labels();

@@ -129,6 +129,15 @@ std::string simplified_for_assimp(gltf::Document document) {
             fail("an accessor has more than {} elements", 6 * most_vertices);
         }
     }
+    for (Json& skin : elements(json, "skins")) {
+        // They are optional, but Assimp crashes without them.
+        if (!skin.contains("inverseBindMatrices")) {
+            const std::vector<glm::mat4> identities(skin.at("joints").size(), glm::mat4{1});
+            skin["inverseBindMatrices"] =
+                document.add("accessors", document.store(std::as_bytes(std::span{identities}), gltf::Component::f32,
+                                                         "MAT4", gltf::Usage::other));
+        }
+    }
     simplify_nodes(document);
     simplify_materials(json);
     return document.to_glb();

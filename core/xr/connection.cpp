@@ -136,6 +136,7 @@ void Connection::run_session(const Instance& instance, XrSystemId system) {
     status_.gpu = graphics ? graphics->gpu_name() : "";
     Session session{instance, system, std::move(graphics), status_};
     step_ = Step::tracker;
+    publish_status();
     const FrameSink sink = [this](const Frame& frame) {
         // The status goes first, so that it is never older than a frame that the consumer holds.
         publish_status();

@@ -10,12 +10,12 @@ layout(location = 1) out vec3 out_normal;
 layout(location = 2) flat out vec4 out_color;
 layout(location = 3) flat out float out_hollowness;
 
-const int segments = 16;
-const int rings_per_end = 6;
 const float pi = 3.14159265;
 
 // One strip of bands from pole to pole. Each band repeats its last column to hop to the next unseen.
 void main() {
+    int segments = draw.segments;
+    int rings_per_end = segments / 4 + 1;
     int band = gl_VertexIndex / (2 * (segments + 2));
     int within = gl_VertexIndex % (2 * (segments + 2));
     int ring = band + (within >= 2 * (segments + 1) ? 1 : within % 2);

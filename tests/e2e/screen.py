@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import numpy as np
-from harness import eventually
+from harness import BUILD, eventually
 from PIL import Image, ImageOps
 
 
@@ -56,7 +56,7 @@ class Screen:
         dump = self.tool("xwd", "-root", "-silent")
         header = struct.unpack(">25I", dump[:100])
         pixels = dump[header[0] + 12 * header[19] :]
-        return Image.frombytes("RGB", header[4:6], pixels, "raw", "BGRX", header[12])
+        return Image.frombytes("RGB", header[4:6], pixels, "raw", "BGR" if header[11] == 24 else "BGRX", header[12])
 
     def find(self, word, area=None):
         """The centre of the topmost word that starts so, once there is one."""
@@ -65,7 +65,11 @@ class Screen:
             words = read_words(self.capture().crop(area))
             return sorted((y, x) for text, x, y in words if text.startswith(word))
 
-        y, x = eventually(look, f"{word!r} on the screen")[0]
+        def describe():
+            self.capture().save(BUILD / "last-failure.png")
+            return f"{word!r} on the screen; see {BUILD}/last-failure.png"
+
+        y, x = eventually(look, describe)[0]
         return (x + area[0], y + area[1]) if area else (x, y)
 
     def move(self, x, y):

@@ -33,7 +33,13 @@ def test_a_wider_release_joins_the_noisy_hold(data):
 
 
 def test_presets_and_metrics(simulated):
-    presets = {"default": (25, 40), "threejs": (15, 25), "ultraleap": (18, 24), "monado": (20, 40), "stereokit": (10, 15)}
+    presets = {
+        "default": (25, 40),
+        "threejs": (15, 25),
+        "ultraleap": (18, 24),
+        "monado": (20, 40),
+        "stereokit": (10, 15),
+    }
     for name, thresholds in presets.items():
         result = report("pinch", simulated, "--preset", name)
         assert (result["enter_mm"], result["release_mm"]) == thresholds
@@ -50,7 +56,9 @@ def test_simulated_data_says_so_in_the_file_and_in_reports(simulated):
 
 
 def test_pose_takes_the_last_frame_at_or_before_the_time(simulated):
-    tip = next(r for r in read_csv(simulated) if (r["time_s"], r["hand"], r["joint"]) == ("1.000000000", "right", "index_tip"))
+    tip = next(
+        r for r in read_csv(simulated) if (r["time_s"], r["hand"], r["joint"]) == ("1.000000000", "right", "index_tip")
+    )
     for method in ("adaptive", "engine"):
         result = report("pose", OWN_HAND, simulated, "--at", 1.01, "--retarget", method)
         assert list(result["hands"]) == ["right"]

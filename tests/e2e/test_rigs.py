@@ -60,7 +60,9 @@ def test_repaired_and_extracted_files_are_valid_gltf_and_engine_ready(repairs, r
         if name != "vrm1-noskin":
             assert result["engine_ready"], name
             outputs.append(tmp_path / f"{name}.glb")
-            assert report("fix", source, "-o", outputs[-1], "--extract", next(iter(rigs[name][1]["hands"])))["engine_ready"]
+            assert report("fix", source, "-o", outputs[-1], "--extract", next(iter(rigs[name][1]["hands"])))[
+                "engine_ready"
+            ]
     errors = {Path(file).name: result["errors"] for file, result in node("validate.mjs", *outputs).items()}
     assert {name: codes for name, codes in errors.items() if codes} == {}
 
@@ -76,7 +78,9 @@ def test_everything_else_in_a_gltf_survives_and_animations_play_the_same(repairs
             assert (before.get(key) or None) == after.get(key), (name, key)
         assert set(before.get("extensions", {})) == set(after.get("extensions", {}))
         for old, new in zip(before["meshes"], after["meshes"], strict=True):
-            assert [len(p.get("targets", [])) for p in old["primitives"]] == [len(p.get("targets", [])) for p in new["primitives"]]
+            assert [len(p.get("targets", [])) for p in old["primitives"]] == [
+                len(p.get("targets", [])) for p in new["primitives"]
+            ]
         if before.get("animations"):
             played = node("play.mjs", source, fixed, str(result["scale"]))
             print(name, played)
@@ -137,7 +141,14 @@ def test_damaged_models_get_a_message(tmp_path):
     (tmp_path / "deep.gltf").write_text("[" * 100_000)
     edited_glb(OWN_HAND, tmp_path / "loop.glb", looped)
     edited_glb(OWN_HAND, tmp_path / "huge.glb", oversized)
-    causes = {"short": "cut short", "noise": "cannot read", "empty": "empty", "deep": "nested", "loop": "loop", "huge": "more than"}
+    causes = {
+        "short": "cut short",
+        "noise": "cannot read",
+        "empty": "empty",
+        "deep": "nested",
+        "loop": "loop",
+        "huge": "more than",
+    }
     for file in tmp_path.iterdir():
         message = refusal("rig", file)
         assert file.name in message

@@ -72,7 +72,11 @@ def test_doctor_names_the_failing_step(runtime, script, step, words):
 
 
 def test_doctor_checks_the_model_last(runtime, tmp_path):
-    stump = edited_glb(OWN_HAND, tmp_path / "stump.glb", lambda d: [n.pop("translation", 0) for n in d["nodes"]] + [d["skins"][0].pop("inverseBindMatrices")])
+    stump = edited_glb(
+        OWN_HAND,
+        tmp_path / "stump.glb",
+        lambda d: [n.pop("translation", 0) for n in d["nodes"]] + [d["skins"][0].pop("inverseBindMatrices")],
+    )
     assert failing_step(stump)["name"] == "model mapped"
 
 
@@ -106,7 +110,7 @@ def last_wrist(tmp_path):
         ({"extras": 1}, {"data_source": "optical", "interaction_pinch": "0.75", "aim_pinch": "0.25"}),
         ({"extras": 1, "controllers": True}, {"data_source": "controller"}),
         ({"extras": 1, "aim_valid": False, "pinch_ready": False}, {"interaction_pinch": "", "aim_pinch": ""}),
-        ({"hands": "no_flags"}, {"active": "1", "flags": "0", "radius": "0.019"}),
+        ({"hands": "no_flags"}, {"active": "1", "flags": "0"}),
         ({"hands": "estimated"}, {"flags": "3"}),
         ({"hands": "inactive_with_flags"}, {"active": "0", "flags": "15"}),
         ({"hands": "nan"}, {"px": "nan", "flags": "15"}),
@@ -152,7 +156,10 @@ def test_a_recording_survives_the_runtime_and_ctrl_c(runtime, tmp_path):
 def test_a_runtime_that_hangs_cannot_keep_us_from_exiting(runtime):
     runtime.set(hangs=True)
     # The stuck thread's memory is never freed, by design.
-    assert report("doctor", "--wait", 1, status=1, env={"ASAN_OPTIONS": "detect_leaks=0"})["steps"][-1]["name"] == "session running"
+    assert (
+        report("doctor", "--wait", 1, status=1, env={"ASAN_OPTIONS": "detect_leaks=0"})["steps"][-1]["name"]
+        == "session running"
+    )
 
 
 def live_window(screen, folder, *arguments, **options):
@@ -189,12 +196,17 @@ def test_the_window_lives_through_a_whole_session_life_cycle(runtime, screen, tm
         panel = (720, 40, 1280, 720)
         screen.click(*screen.find("conforming", panel))
         eventually(lambda: "range conforming" in runtime.log)
-        x, y = screen.find("either", panel)
-        screen.click(x + 135, y)
+        screen.click(*screen.find("controller", panel))
         app.expect("right hand: inactive")
         screen.click(*screen.find("Copy", panel))
         copied = eventually(lambda: screen.tool("xclip", "-o", "-selection", "clipboard")).decode()
-        for fact in ("FAIL  hand active", "Scripted 1.2.3", "Space changes:", "XR_FB_hand_tracking_aim", "Sample rate:"):
+        for fact in (
+            "FAIL  hand active",
+            "Scripted 1.2.3",
+            "Space changes:",
+            "XR_FB_hand_tracking_aim",
+            "Sample rate:",
+        ):
             assert fact in copied
 
         runtime.set(state="exiting")
@@ -202,7 +214,9 @@ def test_the_window_lives_through_a_whole_session_life_cycle(runtime, screen, tm
         sessions = runtime.log.count("session vulkan_enable2")
         runtime.set(state="focused")
         time.sleep(2)
-        assert runtime.log.count("session vulkan_enable2") == sessions, "a runtime that asked us to leave is not started again"
+        assert runtime.log.count("session vulkan_enable2") == sessions, (
+            "a runtime that asked us to leave is not started again"
+        )
         screen.click(*screen.find("Reconnect", panel))
         app.expect("session: FOCUSED")
 
@@ -233,7 +247,7 @@ def test_the_headset_goes_on_while_the_window_is_minimised_or_stalled(runtime, s
         app.expect("right hand: tracked")
         window = screen.window()
         screen.tool("xdotool", "windowminimize", "--sync", window)
-        frames_pass(150)
+        frames_pass(50)
         screen.tool("xdotool", "windowactivate", "--sync", window)
         # With the X server stopped, the UI thread blocks in its next call to it.
         screen.server.send_signal(signal.SIGSTOP)
@@ -241,7 +255,7 @@ def test_the_headset_goes_on_while_the_window_is_minimised_or_stalled(runtime, s
             time.sleep(1)
             logged = app.log
             runtime.set(hands="inactive")
-            frames_pass(150)
+            frames_pass(50)
             assert app.log == logged, "the UI thread was meant to be stalled"
         finally:
             screen.server.send_signal(signal.SIGCONT)

@@ -40,5 +40,10 @@ def drop(display_name, target, path):
     uri = f"{path.as_uri()}\r\n".encode()
     call("XChangeProperty", target, destination, kind, 8, 0, uri, len(uri))
     send(SELECTION_NOTIFY, "5L", target, selection, kind, destination, when)
-    call("XSync", 0)
+    eventually(
+        lambda: (
+            call("XCheckTypedEvent", CLIENT_MESSAGE, request)
+            and struct.unpack_from("iLiP2L", request)[-1] == atom("XdndFinished")
+        )
+    )
     call("XCloseDisplay")

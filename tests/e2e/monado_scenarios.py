@@ -1,0 +1,227 @@
+"""Run by test_monado.py inside a fresh Monado's namespaces: python monado_scenarios.py SCENARIO FOLDER."""
+
+import math
+import os
+import signal
+import socket
+import struct
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from harness import App, eventually, read_csv, report
+from screen import Screen, pixels_near, read_text, read_words
+
+# The remote driver's packet. A pose is a quaternion, then a position.
+PACKET, HEAD, CURLS, TRACKING = 376, 104, 52, 104
+HANDS = {"left": 136, "right": 256}
+OPEN, PINCHED = (0, 0, 0, 0, 0), (0, 0, 0, 0.85, 0.70)
+CORE_VALIDATION = {
+    "XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation",
+    "XR_CORE_VALIDATION_EXPORT_TYPE": "text",
+    # Monado leaks from modules that are unloaded before the leak check.
+    "ASAN_OPTIONS": "detect_leaks=0",
+}
+SCREEN = Screen(os.environ["DISPLAY"])
+
+
+class Remote:
+    """Moves the hands of Monado's remote driver. Places are in metres from the head."""
+
+    def __init__(self):
+        self.link = socket.create_connection(("127.0.0.1", 4242))
+        self.packet = bytearray(self.link.makefile("rb").read(2 * PACKET)[:PACKET])
+        self.packet[:8] = b"mndrmt3\0"
+        self.head = np.array(struct.unpack_from("<3f", self.packet, HEAD + 16))
+        for side, x in (("left", -0.12), ("right", 0.12)):
+            self.set(side, at=(x, -0.16, -0.36), pitch=55, curls=OPEN, tracked=True)
+
+    def set(self, side, at=None, pitch=None, curls=None, tracked=None):
+        start = HANDS[side]
+        if pitch is not None:
+            half = math.radians(pitch) / 2
+            struct.pack_into("<4f", self.packet, start, math.sin(half), 0, 0, math.cos(half))
+        if at is not None:
+            struct.pack_into("<3f", self.packet, start + 16, *(self.head + at))
+        if curls is not None:
+            struct.pack_into("<5f", self.packet, start + CURLS, *curls)
+        if tracked is not None:
+            self.packet[start + TRACKING : start + TRACKING + 2] = bytes([tracked, 1])
+        self.link.sendall(self.packet)
+
+
+def start(folder, *arguments, **options):
+    app = App(folder, "--source", "xr", "--size", "1100x640", *arguments, env=CORE_VALIDATION, **options)
+    SCREEN.tool("xdotool", "windowmove", SCREEN.window(), 0, 1000)
+    return app
+
+
+def eyes(folder, name):
+    """What the compositor shows to each eye."""
+    window = SCREEN.window("Monado")
+    SCREEN.tool("xdotool", "windowmove", window, 0, 0, "windowsize", window, 1920, 1000)
+    time.sleep(2)
+    screen = SCREEN.capture()
+    screen.save(folder / f"{name}.png")
+    return screen.crop((0, 0, 960, 1000)), screen.crop((960, 0, 1920, 1000))
+
+
+def skin_by_half(eye):
+    """How many pixels of lit skin lie in the left and in the right half."""
+    pixels = np.asarray(eye, int)
+    is_skin = (
+        (pixels[..., 0] > 95)
+        & (pixels[..., 0] < 165)
+        & (pixels[..., 2] - pixels[..., 0] < 22)
+        & (pixels[..., 2] > pixels[..., 0])
+    )
+    return is_skin[:, :480].sum(), is_skin[:, 480:].sum()
+
+
+def main_job(folder):
+    remote = Remote()
+    with start(folder) as app:
+        app.await_state("session", "FOCUSED")
+        app.await_state("left hand", "tracked")
+        app.await_state("right hand", "tracked")
+        with_hands = eyes(folder, "hands")
+        for press in (1, 2, 3):
+            remote.set("right", curls=PINCHED)
+            app.expect(f"right pinch: press {press}")
+            if press < 3:
+                remote.set("right", curls=OPEN)
+                app.expect("right pinch: ended by release")
+        remote.set("right", tracked=False)
+        app.expect("right hand: inactive")
+        app.expect("right pinch: ended by loss")
+        assert "left pinch" not in app.log
+        remote.set("left", tracked=False)
+        app.expect("left hand: inactive")
+        # Lost hands are drawn dark, so what has gone from the picture was their skin.
+        for before, after in zip(with_hands, eyes(folder, "lost"), strict=True):
+            for lit, left_over in zip(skin_by_half(before), skin_by_half(after), strict=True):
+                assert lit - left_over > 4000, (lit, left_over)
+        assert "This hand is inactive" in read_text(SCREEN.capture().crop((0, 1000, 1100, 1640)))
+    assert "Core Validation Layer is initialized" in app.log
+
+
+def commands(folder):
+    remote = Remote()
+    remote.set("left", tracked=False)
+    remote.set("right", curls=PINCHED)
+    assert report("doctor", env=CORE_VALIDATION)["session"] == "headless"
+    report("record", folder / "take.csv", "--seconds", 1, env=CORE_VALIDATION)
+    rows = read_csv(folder / "take.csv")[-52:]
+    assert {(row["hand"], row["flags"], row["velocity_flags"]) for row in rows} == {
+        ("left", "0", "0"),
+        ("right", "15", "0"),
+    }
+    assert [pinch["hand"] for pinch in report("pinch", folder / "take.csv")["pinches"]] == ["right"]
+
+
+class Board:
+    """Finds words on the board by reading the compositor's picture of it."""
+
+    # From the head, in metres, and the colour of the strip along its top.
+    CENTRE, WIDTH, HEIGHT, HANDLE = np.array([0, -0.04, -0.55]), 0.6144, 0.5376, (48, 87, 135)
+
+    def __init__(self, eye):
+        xs, ys = pixels_near(eye, self.HANDLE, 4)
+        top_row = xs[ys == ys.min() + 3]
+        self.corner, self.scale = np.array([top_row.min(), ys.min()]), self.WIDTH / np.ptp(top_row)
+        self.words = {word: (x, y) for word, x, y in read_words(eye, zoom=3)}
+
+    def place(self, pixel):
+        right, down = (np.array(pixel) - self.corner) * self.scale
+        return self.CENTRE + np.array([right - self.WIDTH / 2, self.HEIGHT / 2 - down, 0])
+
+
+def board(folder):
+    remote = Remote()
+    remote.set("left", tracked=False)
+    remote.set("right", at=(0, 0, 0), pitch=0)
+    report("record", folder / "open.csv", "--seconds", 0.1)
+    joints = {
+        row["joint"]: np.array([float(row[axis]) for axis in ("px", "py", "pz")])
+        for row in read_csv(folder / "open.csv")
+    }
+
+    def put(joint, place, **more):
+        remote.set("right", at=place - (joints[joint] - joints["wrist"]), **more)
+        # Frames are slow here. Once the other hand has come and gone, this one has been seen too.
+        for tracked in (False, True):
+            remote.set("left", tracked=tracked)
+            app.await_state("left hand", "tracked" if tracked else "inactive")
+
+    def aim(target, curls):
+        shoulder = np.array([0.16, -0.2, 0.05])
+        put("index_proximal", shoulder + 0.5 * (target - shoulder), curls=curls)
+
+    remote.set("right", at=(0.5, -0.6, 0))
+    remote.set("left", at=(-0.5, -0.6, 0), tracked=True)
+    with start(folder) as app:
+        app.await_state("right hand", "tracked")
+        panel = Board(eyes(folder, "board")[0])
+        assert {"FOCUSED", "Joints", "Runtime", "presses", "Preset", "threejs", "stereokit", "normalized"} <= set(
+            panel.words
+        )
+
+        for depth in (0.04, -0.01, 0.04):
+            put("index_tip", panel.place(panel.words["threejs"]) + np.array([0, 0, depth]))
+        app.await_state("thresholds", "center 15 25")
+
+        # With enter below Monado's 13.7 mm the inspected pinch cannot fire, but the board's still must.
+        for depth in (0.04, -0.01, 0.04):
+            put(
+                "index_tip",
+                panel.place((panel.words["Enter"][0] + 75, panel.words["Enter"][1])) + np.array([0, 0, depth]),
+            )
+        eventually(lambda: float(app.latest("thresholds").split()[1]) < 13, "the slider to move")
+
+        remote.set("right", at=(0.5, -0.6, 0))
+        xs, ys = pixels_near(eyes(folder, "poked")[0], (250, 189, 66), 45)
+        line = panel.place((xs.max() - 150, np.bincount(ys).argmax()))
+        for rise, curls in [(0, OPEN), (0, PINCHED), (0.02, PINCHED), (0.04, PINCHED), (0.04, OPEN)]:
+            aim(line + np.array([0, rise, 0]), curls)
+        eyes(folder, "dragged")
+        eventually(lambda: 50 < float(app.latest("thresholds").split()[2]) < 80, lambda: f"the drag in {app.log}")
+        assert "right pinch" not in app.log
+
+
+def restart_monado(app, pid):
+    os.kill(pid, signal.SIGKILL)
+    app.expect("interruption: The connection to Monado.* was lost: .*")
+    Path(os.environ["XDG_RUNTIME_DIR"], "monado_comp_ipc").unlink()
+    return lambda: subprocess.Popen(["monado-service"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid
+
+
+def killed(folder):
+    Remote()
+    with start(folder) as app:
+        app.await_state("right hand", "tracked")
+        revive = restart_monado(app, int(os.environ["MONADO_PID"]))
+        eventually(lambda: "was lost" in read_text(SCREEN.capture().crop((0, 1000, 1100, 1640))), "the banner")
+        revive()
+        app.expect("session: FOCUSED")
+        Remote()
+        app.await_state("right hand", "tracked")
+
+
+def killed_twenty_times(folder):
+    pid, usage = int(os.environ["MONADO_PID"]), []
+    with start(folder, validated=False) as app:
+        for _ in range(24):
+            app.await_state("session", "FOCUSED")
+            time.sleep(1.5)
+            usage.append(app.resources())
+            pid = restart_monado(app, pid)()
+            app.expect("session: FOCUSED")
+    print(usage)
+    assert usage[-1][1:] == usage[3][1:]
+    assert min(used[0] for used in usage[-3:]) < max(used[0] for used in usage[3:6]) + 10
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](Path(sys.argv[2]))

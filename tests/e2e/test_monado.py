@@ -1,0 +1,30 @@
+"""Against a real runtime, with OpenXR's core validation and Vulkan's validation on."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import BUILD, ROOT, unavailable
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    ["main_job", "commands", "board", "killed", pytest.param("killed_twenty_times", marks=pytest.mark.long)],
+)
+def test_under_monado(scenario):
+    if os.geteuid() != 0:
+        unavailable("Monado runs in a chroot, which needs root")
+    # Only the checkout is visible inside. The captures stay here to be looked at.
+    folder = BUILD / "monado" / scenario
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    script = Path(__file__).with_name("monado_scenarios.py")
+    done = subprocess.run(
+        [ROOT / "tests/monado", "run", sys.executable, script, scenario, folder],
+        cwd=ROOT,
+        env=os.environ | {"XR_SCREEN": "1920x1640", "XR_TIMEOUT": "400", "XRT_COMPOSITOR_SCALE_PERCENTAGE": "100"},
+    )
+    assert done.returncode == 0
