@@ -62,6 +62,7 @@ def plan_checks() -> list[Check]:
         options = compiler_options(entry["command"])
         tidy = [str(DEPS / "lint/bin/clang-tidy"), "--quiet", str(source), "--", *options]
         tidy += [f"--gcc-install-dir={gcc}", f"--sysroot={sysroot}", f"--target={gcc.parent.name}"]
+        tidy += ["-Wno-deprecated-declarations"]  # GCC reports ours; clang also reports RapidCheck's
         checks.append(Check(f"clang-tidy {name}", tidy, [*inputs, ROOT / ".clang-tidy"]))
         if name.parts[0] != "tests":
             mingw = [str(DEPS / "windows/bin/x86_64-w64-mingw32-g++"), *options, "-DNOMINMAX", "-DWIN32_LEAN_AND_MEAN"]

@@ -3,7 +3,8 @@ find_package(glfw3 CONFIG REQUIRED)
 find_package(imgui CONFIG REQUIRED)
 find_package(implot CONFIG REQUIRED)
 find_package(reproc++ CONFIG REQUIRED)
-find_file(HANDSCOPE_FONT Ubuntu-R.ttf PATH_SUFFIXES fonts share/fonts/truetype/ubuntu REQUIRED
+find_file(HANDSCOPE_FONT NAMES Ubuntu-R.ttf segoeui.ttf PATHS $ENV{WINDIR}
+  PATH_SUFFIXES fonts share/fonts/truetype/ubuntu REQUIRED
   DOC "The TrueType font to build into the program")
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
@@ -25,4 +26,11 @@ target_compile_definitions(handscope PRIVATE HANDSCOPE_VERSION="${PROJECT_VERSIO
 target_link_libraries(handscope PRIVATE handscope_app CLI11::CLI11)
 if(MSVC)
   target_sources(handscope PRIVATE platform/handscope.manifest)
+  # One flat folder, ready to zip. vcpkg adds the libraries' DLLs.
+  set(CMAKE_INSTALL_SYSTEM_RUNTIME_DESTINATION .)
+  include(InstallRequiredSystemLibraries)
+  install(TARGETS handscope RUNTIME DESTINATION .)
+  install(FILES ../LICENSE ../README.md ../assets/hand_left.glb ../assets/hand_right.glb DESTINATION .)
+  install(DIRECTORY ../docs DESTINATION .)
+  install(DIRECTORY ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/ DESTINATION licences FILES_MATCHING PATTERN copyright)
 endif()

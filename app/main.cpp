@@ -23,7 +23,10 @@ constexpr const char* examples = R"(Examples:
 template <class Target, class Key, std::size_t Size>
 void add_choice(CLI::App& command, const std::string& name, Target& target, const EnumNames<Key, Size>& names,
                 const std::string& help, std::size_t first = 0) {
-    const auto store = [&target, &names](const std::string& word) { target = *find_named(names, word); };
+    const auto store = [&target, &names](const std::string& word) {
+        const Key key = *find_named(names, word);
+        target = key;
+    };
     const std::vector<std::string> words{names.begin() + first, names.end()};
     command.add_option_function<std::string>(name, store, help)
         ->transform(CLI::IsMember(words, CLI::ignore_case))

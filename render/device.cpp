@@ -69,7 +69,7 @@ vk::raii::PhysicalDevice best_gpu(const vk::raii::Instance& instance, vk::Surfac
 
 void check(VkResult result, const char* action) {
     if (result != VK_SUCCESS) {
-        fail("Vulkan could not {}: {}", action, vk::to_string(vk::Result{result}));
+        fail("Vulkan could not {}: {}", action, vk::to_string(static_cast<vk::Result>(result)));
     }
 }
 

@@ -7,11 +7,11 @@ namespace handscope::render {
 struct ImageCanvas::State {
     const Device& device;
     glm::uvec2 size;
-    GpuImage target{
-        device,
-        {size, vk::Format{format}, vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc}};
+    GpuImage target{device,
+                    {size, static_cast<vk::Format>(format),
+                     vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc}};
     Buffer pixels{device, vk::DeviceSize{4} * size.x* size.y, vk::BufferUsageFlagBits::eTransferDst, Access::cpu_reads};
-    Renderer renderer{device, vk::Format{format}};
+    Renderer renderer{device, static_cast<vk::Format>(format)};
 };
 
 ImageCanvas::ImageCanvas(const Gpu& gpu, glm::uvec2 size) : state_{std::make_unique<State>(gpu.device(), size)} {}
@@ -43,7 +43,7 @@ struct BorrowedCanvas::State {
 };
 
 BorrowedCanvas::BorrowedCanvas(const Gpu& gpu, VkFormat format)
-    : state_{std::make_unique<State>(gpu.device(), vk::Format{format})} {}
+    : state_{std::make_unique<State>(gpu.device(), static_cast<vk::Format>(format))} {}
 
 BorrowedCanvas::~BorrowedCanvas() = default;
 

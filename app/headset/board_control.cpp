@@ -7,7 +7,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // In metres.
-constexpr glm::vec3 board_from_head{0, -0.04F, -0.55F};
+constexpr glm::vec3 board_from_head{0, 0.06F, -0.55F}; // above hands that are held up to be looked at
 constexpr glm::vec3 right_shoulder_from_head{0.16F, -0.2F, 0.05F};
 constexpr float hover_depth = 0.06F;
 constexpr float press_depth = 0.004F;
@@ -91,7 +91,7 @@ std::optional<BoardControl::Pointer> BoardControl::poke(const Frame& frame, Side
     return Pointer{side, *tip, std::nullopt, tip->z < (was_down ? release_depth : press_depth)};
 }
 
-/// From the shoulder through the knuckle, which a pinch does not move.
+/// From the shoulder through the knuckle, which a pinch moves least.
 std::optional<BoardControl::Pointer> BoardControl::aim(const Frame& frame, Side side) {
     const auto head = level_head(frame);
     const auto knuckle = position_of(frame, side, Joint::index_proximal);
@@ -118,6 +118,9 @@ void BoardControl::point(const Frame& frame) {
         // A press belongs to the hand and the manner that began it, and ends with them.
         const Pointer before = *pointer_;
         pointer_ = candidates[before.ray_origin ? 2 : 0];
+        if (pointer_) {
+            pointer_->point += press_slip_;
+        }
         if (pointer_ &&
             (!pointer_->down || (!is_dragging_ && glm::distance(pointer_->point, before.point) < drag_slack))) {
             pointer_->point = before.point;
@@ -127,9 +130,16 @@ void BoardControl::point(const Frame& frame) {
         return;
     }
     is_dragging_ = false;
+    press_slip_ = {};
+    const auto hover = pointer_;
     pointer_ = std::ranges::max(candidates, {}, [](const auto& candidate) {
         return !candidate ? 0 : candidate->down ? 2 : 1;
     });
+    if (pointer_ && pointer_->down && pointer_->ray_origin && hover && hover->ray_origin &&
+        hover->side == pointer_->side) {
+        // The press lands where the user last saw the ray, however far closing the hand jerks it.
+        press_slip_ = hover->point - std::exchange(pointer_->point, hover->point);
+    }
     if (pointer_ && pointer_->down && to_pixels(pointer_->point).y < board_handle_pixels) {
         carry_offset_ = position_of(frame, pointer_->side, Joint::index_proximal).transform([&](const glm::vec3& hand) {
             return pose_->position - hand;

@@ -44,6 +44,7 @@ private:
     std::optional<Time> recall_gesture_since_;
     std::optional<Pointer> pointer_;
     bool is_dragging_ = false;
+    glm::vec2 press_slip_{0};
     /// A poke must come from the front.
     PerSide<bool> is_poke_armed_;
     /// From the carrying hand to the board.

@@ -22,9 +22,13 @@ std::string_view outline_of(char character) {
 } // namespace
 
 void add_stroke_text(Stage& stage, std::string_view text, const Pose& pose, float height, const glm::vec3& srgb) {
+    constexpr glm::vec3 backing{0.08F, 0.09F, 0.11F};
     constexpr float advance = 6.2F;
     const float unit = height / 8;
     float left = -advance * static_cast<float>(text.size()) / 2;
+    const float behind = -height - unit;
+    stage.add_rod(pose * glm::vec3{left * unit + height / 3, height / 2, behind},
+                  pose * glm::vec3{-left * unit - height / 2, height / 2, behind}, height, backing);
     for (const char character : text) {
         const std::string_view outline = outline_of(character);
         const auto point = [&](std::size_t at) {

@@ -30,7 +30,7 @@ private:
     /// In font heights. The Rig panel has two lists of long names, and a width of its own.
     float panel_width_ = 35;
     float rig_width_ = 46;
-    float strip_height_ = 10;
+    float strip_height_ = 11;
     bool wants_to_quit_ = false;
 };
 

@@ -47,7 +47,14 @@ Gui::Gui(const render::Gpu& gpu, VkFormat format, float scale)
     info.MinImageCount = 2;
     info.ImageCount = render::pictures_in_flight + 1;
     info.UseDynamicRendering = true;
-    info.PipelineRenderingCreateInfo = {VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, nullptr, 0, 1, &format_};
+    const VkPipelineRenderingCreateInfo target{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, nullptr, 0, 1,
+                                               &format_};
+#if IMGUI_VERSION_NUM >= 19240
+    info.PipelineInfoMain.PipelineRenderingCreateInfo = target;
+#else
+    info.PipelineRenderingCreateInfo = target;
+#endif
+
     if (!ImGui_ImplVulkan_Init(&info)) {
         fail("Dear ImGui could not start on {}.", gpu.name());
     }

@@ -59,9 +59,9 @@ void drag_thresholds(PinchSettings& pinch) {
         const std::string label = fmt::format("{} {}", line == 0 ? "enter" : "release",
                                               format_distance(pinch.thresholds.*lines[line], pinch.metric));
         ImPlot::GetPlotDrawList()->AddLine({corner.x, y}, {far_corner.x, y}, color, em(is_lit ? 0.2F : 0.08F));
-        const bool goes_below = line == 0 && y + em(1.1F) < far_corner.y;
+        const bool goes_below = line == 0 && y + em(0.9F) < far_corner.y;
         ImPlot::GetPlotDrawList()->AddText(
-            {corner.x + em(line == 0 && !goes_below ? 8.5F : 0.4F), y + em(goes_below ? 0.1F : -1.15F)}, color,
+            {corner.x + em(line == 0 && !goes_below ? 8.5F : 0.4F), y + em(goes_below ? 0.0F : -1.15F)}, color,
             label.c_str());
         if (is_lit) {
             ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);

@@ -81,7 +81,9 @@ void visit_accessor_references(Json& json, const Visitor& visit) {
     const auto visit_at = [&](Json& object, const char* pointer) {
         if (Json* found = find(object, pointer)) {
             // Iterating a JSON number yields the number itself.
-            std::for_each(found->begin(), found->end(), visit);
+            for (Json& reference : *found) {
+                visit(reference);
+            }
         }
     };
     for (Json& mesh : elements(json, "meshes")) {

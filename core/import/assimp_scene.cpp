@@ -88,9 +88,14 @@ void recover_bind_pose(Model& model, std::vector<PlacedMesh> meshes) {
     const std::vector<glm::mat4> rest = rest_pose(model);
     std::vector<bool> placed(model.nodes.size());
     std::ranges::stable_sort(meshes, std::greater{}, [](const PlacedMesh& mesh) { return mesh.bones.size(); });
-    for (const PlacedMesh& mesh : meshes) {
+    for (PlacedMesh& mesh : meshes) {
+        // Exporters give bones that move nothing the identity, wherever those are.
+        std::erase_if(mesh.bones, [](const SkinBone& bone) {
+            return bone.inverse_bind == glm::mat4{1} &&
+                   std::ranges::none_of(bone.weights, [](const aiVertexWeight& weight) { return weight.mWeight > 0; });
+        });
         if (mesh.bones.empty()) {
-            break;
+            continue;
         }
         const auto known = std::ranges::find_if(mesh.bones, [&](const SkinBone& bone) { return placed[bone.node]; });
         const glm::mat4 mesh_to_model = known != mesh.bones.end()

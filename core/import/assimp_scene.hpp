@@ -2,7 +2,7 @@
 
 #include "core/model/model.hpp"
 
-struct aiScene;
+#include <assimp/scene.h>
 
 namespace handscope {
 

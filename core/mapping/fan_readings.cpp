@@ -6,6 +6,9 @@ namespace handscope {
 
 namespace {
 
+/// In lengths of a proximal bone, with room for stubby fingers.
+constexpr float widest_hand = 7;
+
 struct Finger {
     const Chain* chain = nullptr;
     std::size_t knuckle = 0;
@@ -166,7 +169,7 @@ std::vector<Finger> knuckles_beside(const Skeleton& skeleton, const std::vector<
         for (std::size_t knuckle = 1; knuckle < knuckle_choices(chain); ++knuckle) {
             nearest = std::ranges::min(nearest, Finger{&chain, knuckle}, {}, away);
         }
-        if (angle_between(heading(nearest), heading(seed)) < glm::radians(100.0F)) {
+        if (away(nearest) < widest_hand * glm::length(heading(seed)) && glm::dot(heading(nearest), heading(seed)) > 0) {
             row.push_back(nearest);
         }
     }
@@ -176,9 +179,10 @@ std::vector<Finger> knuckles_beside(const Skeleton& skeleton, const std::vector<
 
 } // namespace
 
-std::vector<BoneMap> read_fan(const Skeleton& skeleton, NodeIndex hub) {
-    const std::vector<Chain> chains = skeleton.fan(hub);
+std::vector<BoneMap> read_fan(const Skeleton& skeleton, NodeIndex hub, std::size_t most_chains) {
+    const std::vector<Chain> chains = skeleton.fan(hub, most_chains);
     std::vector<const Chain*> thumbs;
+    thumbs.reserve(chains.size() + 1);
     for (const Chain& chain : chains) {
         thumbs.push_back(&chain);
     }
@@ -191,6 +195,10 @@ std::vector<BoneMap> read_fan(const Skeleton& skeleton, NodeIndex hub) {
         for (std::size_t knuckle = 0; knuckle < knuckle_choices(chain); ++knuckle) {
             const std::vector<Finger> nearest = knuckles_beside(skeleton, chains, {&chain, knuckle});
             for (const Chain* thumb : thumbs) {
+                const float proximal = skeleton.distance(chain[knuckle], chain[knuckle + 1]);
+                if (thumb != nullptr && skeleton.distance(thumb->back(), chain[knuckle]) > widest_hand * proximal) {
+                    continue;
+                }
                 std::vector<Finger> row = nearest;
                 std::erase_if(row, [&](const Finger& finger) { return finger.chain == thumb; });
                 row.resize(std::min<std::size_t>(row.size(), 5));

@@ -3,6 +3,7 @@
 #include "core/mapping/evidence.hpp"
 #include "core/mapping/likeness.hpp"
 #include "core/mapping/readings.hpp"
+#include "core/mapping/refine.hpp"
 
 namespace handscope {
 
@@ -10,6 +11,11 @@ namespace {
 
 /// Unnamed bones must look this much like a hand.
 constexpr float least_score = 7.5F;
+
+constexpr float whole_hand_shape = 16;
+/// Wide fans are mostly hair and are slow to read, so they are tried only if the narrow ones fail.
+constexpr std::size_t narrow_fan = 12;
+constexpr std::size_t wide_fan = 48;
 
 struct Candidate {
     BoneMap bones;
@@ -73,7 +79,7 @@ bool overlap(const BoneMap& a, const BoneMap& b) {
                                [&](const auto& node) { return node && joint_of(b, *node); });
 }
 
-std::vector<Candidate> find_candidates(const Skeleton& skeleton) {
+std::vector<Candidate> find_candidates(const Skeleton& skeleton, std::size_t most_chains) {
     std::vector<Candidate> candidates;
     const auto add_best = [&](std::vector<BoneMap> readings, NodeIndex hub) {
         // A flat hierarchy can hold both hands.
@@ -96,9 +102,9 @@ std::vector<Candidate> find_candidates(const Skeleton& skeleton) {
     for (NodeIndex hub = holds_whole_hand.size(); hub-- > 0;) {
         if (!holds_whole_hand[hub] && skeleton.children(hub).size() > 1) {
             const std::size_t before = candidates.size();
-            add_best(read_fan(skeleton, hub), hub);
+            add_best(read_fan(skeleton, hub, most_chains), hub);
             add_best(read_flat(skeleton, hub), hub);
-            holds_whole_hand[hub] = candidates.size() > before && candidates[before].shape > 16;
+            holds_whole_hand[hub] = candidates.size() > before && candidates[before].shape > whole_hand_shape;
         }
         if (const auto parent = skeleton.node(hub).parent; parent && holds_whole_hand[hub]) {
             holds_whole_hand[*parent] = true;
@@ -106,26 +112,6 @@ std::vector<Candidate> find_candidates(const Skeleton& skeleton) {
     }
     std::ranges::stable_sort(candidates, std::greater{}, &Candidate::score);
     return candidates;
-}
-
-/// Only a name makes a palm: sockets for props sit in the same place.
-std::optional<NodeIndex> find_palm(const Skeleton& skeleton, const BoneMap& bones) {
-    const auto wrist = bones[Joint::wrist];
-    const auto knuckle = bones[Joint::middle_proximal];
-    if (!wrist || !knuckle || bones[Joint::palm]) {
-        return bones[Joint::palm];
-    }
-    std::vector<NodeIndex> nearby = skeleton.children(*wrist);
-    if (const auto parent = skeleton.node(*wrist).parent) {
-        nearby.insert(nearby.end(), skeleton.children(*parent).begin(), skeleton.children(*parent).end());
-        nearby.push_back(*parent);
-    }
-    const glm::vec3 centre = glm::mix(skeleton.at(*wrist), skeleton.at(*knuckle), 0.6F);
-    std::erase_if(nearby, [&](NodeIndex node) {
-        return !skeleton.hints(node).palm || joint_of(bones, node) || skeleton.node(node).has_mesh ||
-               glm::distance(skeleton.at(node), centre) > 0.65F * skeleton.distance(*wrist, *knuckle);
-    });
-    return nearby.size() == 1 ? std::optional{nearby.front()} : std::nullopt;
 }
 
 /// From the feet towards the hands in a body, and +Y otherwise.
@@ -167,7 +153,11 @@ float rightness(const Skeleton& skeleton, const BoneMap& bones, const glm::vec3&
 Mapping map_hands(const Model& model) {
     const Skeleton skeleton{model};
     std::vector<Candidate> hands;
-    for (const Candidate& candidate : find_candidates(skeleton)) {
+    std::vector<Candidate> candidates = find_candidates(skeleton, narrow_fan);
+    if (candidates.empty() || candidates.front().score < 1.5F * least_score) {
+        candidates = find_candidates(skeleton, wide_fan);
+    }
+    for (const Candidate& candidate : candidates) {
         // A body's second hand is about as good as its first; anything much worse is a foot or hair.
         const bool is_distinct =
             hands.empty() || (!overlap(hands[0].bones, candidate.bones) && candidate.score > 0.55F * hands[0].score);
@@ -192,8 +182,7 @@ Mapping map_hands(const Model& model) {
     Mapping mapping;
     for (std::size_t hand = 0; hand < hands.size(); ++hand) {
         const Side side = (hand == 0) == (sides[0] >= 0) ? Side::right : Side::left;
-        BoneMap& bones = mapping.bones[side] = hands[hand].bones;
-        bones[Joint::palm] = find_palm(skeleton, bones);
+        const BoneMap& bones = mapping.bones[side] = refine(skeleton, hands[hand].bones);
         mapping.evidence[side] = explain(skeleton, side, bones, hands[hand].shape);
     }
     return mapping;

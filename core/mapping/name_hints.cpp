@@ -79,7 +79,7 @@ NameHints read_name(std::string_view name) {
     const bool right = words.has_part({"right", "右"}) || words.has_word({"r", "rt"});
     NameHints hints{.digit = digit_in(words),
                     .side = left == right ? std::nullopt : std::optional{left ? Side::left : Side::right},
-                    .palm = words.has_part({"palm"}),
+                    .palm = words.has_part({"palm"}) && !words.has_word({"marker", "end", "socket", "attach"}),
                     .end = words.has_word({"end", "tip", "nub", "leaf", "null", "fingertip"}) || words.has_part({"先"}),
                     .distal = words.has_word({"distal", "dist", "3", "03", "c"}) || words.has_part({"３"}),
                     .other_body_part = words.has_word({"toe", "toes", "foot", "hair", "skirt", "tail", "wing", "leg",

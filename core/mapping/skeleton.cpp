@@ -7,7 +7,6 @@ namespace handscope {
 
 namespace {
 
-constexpr std::size_t most_chains = 12;
 /// Nodes closer than this share of their chain's length stand for the same joint.
 constexpr float same_joint = 0.03F;
 
@@ -114,7 +113,7 @@ std::optional<NodeIndex> Skeleton::continuation(NodeIndex index) const {
     });
 }
 
-void Skeleton::follow(NodeIndex start, std::vector<Chain>& chains) const {
+void Skeleton::follow(NodeIndex start, std::size_t most_chains, std::vector<Chain>& chains) const {
     Chain chain;
     for (std::optional<NodeIndex> next = start; next && chains.size() <= most_chains;) {
         chain.push_back(*next);
@@ -130,7 +129,7 @@ void Skeleton::follow(NodeIndex start, std::vector<Chain>& chains) const {
         };
         if (branches.size() > 1 && std::ranges::any_of(std::span{branches}.subspan(1), is_another_digit)) {
             for (const NodeIndex branch : branches) {
-                follow(branch, chains);
+                follow(branch, most_chains, chains);
             }
             return;
         }
@@ -152,7 +151,7 @@ Chain Skeleton::without_doubles(const Chain& chain) const {
     return distinct;
 }
 
-std::vector<Chain> Skeleton::fan(NodeIndex hub) const {
+std::vector<Chain> Skeleton::fan(NodeIndex hub, std::size_t most_chains) const {
     std::vector<Chain> chains;
     std::vector<NodeIndex> branches = children_[hub].size() > 1 ? long_branches(hub) : std::vector<NodeIndex>{};
     if (branches.size() < 2) {
@@ -160,7 +159,10 @@ std::vector<Chain> Skeleton::fan(NodeIndex hub) const {
     }
     std::ranges::stable_sort(branches, std::greater{}, [&](NodeIndex child) { return depths_[child].weighted; });
     for (const NodeIndex branch : branches) {
-        follow(branch, chains);
+        follow(branch, most_chains, chains);
+    }
+    if (chains.size() > most_chains) {
+        return {};
     }
     std::vector<Chain> distinct;
     for (Chain& chain : chains) {
@@ -175,7 +177,7 @@ std::vector<Chain> Skeleton::fan(NodeIndex hub) const {
             distinct.push_back(std::move(chain));
         }
     }
-    return distinct.size() >= 2 && chains.size() <= most_chains ? distinct : std::vector<Chain>{};
+    return distinct.size() >= 2 ? distinct : std::vector<Chain>{};
 }
 
 } // namespace handscope

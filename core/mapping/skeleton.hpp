@@ -28,14 +28,14 @@ public:
     bool is_end_marker(NodeIndex index, NodeIndex before) const;
 
     /// The chains that fan out below a node, without its helpers and without what several share.
-    /// Empty unless there are from two to a dozen.
-    std::vector<Chain> fan(NodeIndex hub) const;
+    /// Empty unless there are from two to `most_chains`.
+    std::vector<Chain> fan(NodeIndex hub, std::size_t most_chains) const;
 
 private:
     void measure(NodeIndex index);
     std::vector<NodeIndex> long_branches(NodeIndex index) const;
     std::optional<NodeIndex> continuation(NodeIndex index) const;
-    void follow(NodeIndex start, std::vector<Chain>& chains) const;
+    void follow(NodeIndex start, std::size_t most_chains, std::vector<Chain>& chains) const;
     Chain without_doubles(const Chain& chain) const;
 
     const Model& model_;

@@ -13,7 +13,7 @@ namespace handscope {
 namespace {
 
 Image blank_image(std::int64_t width, std::int64_t height) {
-    if (width < 1 || height < 1 || width > largest_image_side || height > largest_image_side) {
+    if (width < 1 || height < 1 || std::cmp_greater(std::max(width, height), largest_image_side)) {
         fail("its size, {} x {}, is outside 1 to {} pixels", width, height, largest_image_side);
     }
     return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), Bytes(width * height * 4)};

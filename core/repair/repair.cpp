@@ -11,7 +11,6 @@ namespace handscope {
 
 namespace {
 
-using gltf::elements;
 using gltf::Json;
 
 /// Writes the rig's model as a new document, and makes the rig describe that document.

@@ -69,7 +69,9 @@ void Rewrite::keep_attachments_in_place(NodeIndex node) {
     for (const char* colliders :
          {"/extensions/VRM/secondaryAnimation/colliderGroups", "/extensions/VRMC_springBone/colliders"}) {
         if (Json* list = gltf::find(json, colliders)) {
-            std::for_each(list->begin(), list->end(), redirect);
+            for (Json& collider : *list) {
+                redirect(collider);
+            }
         }
     }
 }
@@ -98,7 +100,7 @@ void Rewrite::nodes() {
             erase_from(any_scene, "nodes", index);
         }
         Json& siblings = parent ? json["nodes"][*parent]["children"] : json["scenes"][scene]["nodes"];
-        if (std::find(siblings.begin(), siblings.end(), Json(index)) == siblings.end()) {
+        if (siblings.is_null() || !std::ranges::contains(siblings.get_ref<Json::array_t&>(), Json(index))) {
             siblings.push_back(index);
         }
         if (!is_new && !nearly_equal(planned.correction, glm::mat4{1})) {

@@ -52,18 +52,19 @@ void Rewrite::rebind_skin(std::size_t skin) {
     const auto to_model = [&](std::size_t place) {
         return uniform_scaling(plan_.scale) * source_.nodes[by_gltf_index_[joints[place]]].bind * matrices[place];
     };
-    const auto first = std::ranges::find_if(joints, [&](std::size_t joint) { return by_gltf_index_.contains(joint); });
-    if (first == joints.end()) {
-        return;
-    }
-    glm::mat4 baked = to_model(first - joints.begin());
+    const auto moves_skin = [&](std::size_t joint) {
+        return by_gltf_index_.contains(joint) && source_.nodes[by_gltf_index_[joint]].is_weighted;
+    };
+    const auto first = std::ranges::find_if(joints, moves_skin);
+    glm::mat4 baked = first != joints.end() ? to_model(first - joints.begin()) : glm::mat4{1};
     if (nearly_equal(baked, glm::mat4{1}) || !std::isnormal(glm::determinant(baked))) {
         baked = glm::mat4{1};
     }
     bake_meshes(skin, baked);
     for (std::size_t place = 0; place < joints.size(); ++place) {
         if (by_gltf_index_.contains(joints[place])) {
-            matrices[place] = affine_inverse(plan_.nodes[by_gltf_index_[joints[place]]].world) * to_model(place);
+            matrices[place] = affine_inverse(plan_.nodes[by_gltf_index_[joints[place]]].world) *
+                              (moves_skin(joints[place]) ? to_model(place) : baked);
         }
         matrices[place] *= affine_inverse(baked);
     }

@@ -97,6 +97,11 @@ public:
         /// An unweighted copy of each digit, as control rigs leave behind.
         bool control_chains = false;
         bool flat = false;
+        bool thumb_on_index = false;
+        /// Metacarpals that are leaves beside their fingers.
+        bool sibling_metacarpals = false;
+        /// Digits that hang from the root. Nothing then ties the wrist to them, so it is left out.
+        bool detached = false;
     };
 
     NodeIndex add(NodeIndex parent, const glm::vec3& at, bool is_weighted = true) {
@@ -119,8 +124,11 @@ public:
         const NodeIndex wrist = *(bones[Joint::wrist] = add(parent, at[Joint::wrist].position));
         add(add(wrist, at[Joint::palm] * glm::vec3{0, -0.03F, 0}, false),
             at[Joint::palm] * glm::vec3{0, -0.03F, -0.05F}, false);
-        NodeIndex carpal = wrist;
-        for (const Digit digit : all_digits) {
+        NodeIndex carpal = style.detached ? 0 : wrist;
+        for (const Digit digit : {Digit::index, Digit::middle, Digit::ring, Digit::little, Digit::thumb}) {
+            carpal = digit != Digit::thumb || style.detached ? carpal
+                     : style.thumb_on_index                  ? *bones[Joint::index_metacarpal]
+                                                             : wrist;
             if (style.shared_carpals && (digit == Digit::index || digit == Digit::ring)) {
                 carpal = add(wrist, at[joints_of(digit).front()].position);
             }
@@ -138,10 +146,12 @@ public:
                     continue;
                 }
                 above = *(bones[joint] = add(style.flat ? parent : above, at[joint].position, !is_tip(joint)));
+                above = style.sibling_metacarpals && is_metacarpal(joint) && digit != Digit::thumb ? wrist : above;
                 control = style.control_chains ? add(control, at[joint].position, false) : control;
                 decorate(above, at[joint], joint, style);
             }
         }
+        bones[Joint::wrist] = style.detached ? std::nullopt : bones[Joint::wrist];
     }
 
     /// With five-toed feet, and hair that fans out as fingers do.
@@ -214,13 +224,17 @@ TEST(Mapping, FindsHandsInOtherConventionsWithNoNamesAtAll) {
         {"correctives", {.metacarpals = true, .correctives = true}},
         {"control chains", {.metacarpals = true, .control_chains = true}},
         {"flat", {.metacarpals = true, .tips = true, .flat = true}},
+        {"thumb on the index metacarpal", {.metacarpals = true, .thumb_on_index = true}},
+        {"sibling metacarpals", {.metacarpals = true, .sibling_metacarpals = true}},
+        {"detached digits", {.detached = true}},
     };
     constexpr int rounds = 40;
+    int all_exact = 0;
     for (const auto& [name, style] : styles) {
         int exact = 0;
         for (int round = 0; round < rounds; ++round) {
             Builder builder{static_cast<std::uint32_t>(round)};
-            if (round % 2 == 0 && !style.flat) {
+            if (style.detached || (round % 2 == 0 && !style.flat)) {
                 builder.add_body(style);
             } else {
                 builder.add_hand(0, {}, round % 4 == 1 ? Side::left : Side::right, style);
@@ -228,7 +242,9 @@ TEST(Mapping, FindsHandsInOtherConventionsWithNoNamesAtAll) {
             exact += builder.maps_exactly() ? 1 : 0;
         }
         EXPECT_GE(exact, 0.95 * rounds) << name;
+        all_exact += exact;
     }
+    fmt::print("{} of {} made-up rigs are exact\n", all_exact, rounds * styles.size());
 }
 
 TEST(Mapping, SaysNoHandOfRandomSkeletons) {
@@ -244,6 +260,7 @@ TEST(Mapping, SaysNoHandOfRandomSkeletons) {
         }
         false_hands += map_hands(model).bones != BoneMaps{} ? 1 : 0;
     }
+    fmt::print("{} of 200 random skeletons pass for a hand\n", false_hands);
     EXPECT_LE(false_hands, 2);
 }
 

@@ -36,7 +36,7 @@ class Remote:
         self.packet[:8] = b"mndrmt3\0"
         self.head = np.array(struct.unpack_from("<3f", self.packet, HEAD + 16))
         for side, x in (("left", -0.12), ("right", 0.12)):
-            self.set(side, at=(x, -0.16, -0.36), pitch=55, curls=OPEN, tracked=True)
+            self.set(side, at=(x, -0.24, -0.36), pitch=55, curls=OPEN, tracked=True)
 
     def set(self, side, at=None, pitch=None, curls=None, tracked=None):
         start = HANDS[side]
@@ -124,13 +124,17 @@ def commands(folder):
 class Board:
     """Finds words on the board by reading the compositor's picture of it."""
 
-    # From the head, in metres, and the colour of the strip along its top.
-    CENTRE, WIDTH, HEIGHT, HANDLE = np.array([0, -0.04, -0.55]), 0.6144, 0.5376, (48, 87, 135)
+    # From the head, in metres.
+    CENTRE, WIDTH, HEIGHT = np.array([0, 0.06, -0.55]), 0.6144, 0.5376
+    HANDLE, GROUND = (48, 87, 135), (32, 35, 42)
 
     def __init__(self, eye):
         xs, ys = pixels_near(eye, self.HANDLE, 4)
         top_row = xs[ys == ys.min() + 3]
-        self.corner, self.scale = np.array([top_row.min(), ys.min()]), self.WIDTH / np.ptp(top_row)
+        margin = eye.crop((top_row.min() + 2, 0, top_row.min() + 3, eye.height))
+        bottom = pixels_near(margin, self.GROUND, 2)[1]
+        self.corner = np.array([top_row.min(), ys.min()])
+        self.scale = np.array([self.WIDTH / np.ptp(top_row), self.HEIGHT / (bottom[np.diff(bottom, append=10**6) > 3][0] - ys.min())])
         self.words = {word: (x, y) for word, x, y in read_words(eye, zoom=3)}
 
     def place(self, pixel):

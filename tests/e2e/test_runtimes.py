@@ -1,5 +1,6 @@
 """Against the scripted runtime, loaded through the real OpenXR loader."""
 
+import itertools
 import signal
 import subprocess
 import time
@@ -90,7 +91,7 @@ def test_commands_go_headless_where_they_can_and_else_submit_empty_frames(runtim
     assert (result["runtime"], [step["name"] for step in result["steps"]]) == ("Scripted", STEPS)
     assert report("record", tmp_path / "take.csv", "--seconds", 1)["origin"] == "openxr"
     times = sorted({float(row["time_s"]) for row in read_csv(tmp_path / "take.csv")})
-    gaps = sorted(b - a for a, b in zip(times, times[1:], strict=False))
+    gaps = sorted(b - a for a, b in itertools.pairwise(times))
     assert gaps[len(gaps) // 2] == pytest.approx(1 / rate, rel=0.1)
     assert set(runtime.log) - {"frame with 0 layers"} == {f"session {session}"}
 

@@ -10,10 +10,10 @@ from PIL import ImageChops
 from screen import pixels_near
 from test_rigs import edited_glb
 
-VIEW = (0, 140, 535, 525)
+VIEW = (0, 140, 535, 505)
 PANEL = (720, 40, 1280, 720)
 RIG_PANEL = (545, 40, 1280, 720)
-STRIP = (0, 560, 715, 720)
+STRIP = (0, 545, 715, 720)
 CHOSEN = (84, 173, 255)
 
 

@@ -47,7 +47,7 @@ struct Runtime {
     bool has(const char* extension) const { return enabled.contains(extension); }
 
     template <class Value>
-    Value setting(const char* key, Value otherwise) const {
+    Value setting(const char* key, const Value& otherwise) const {
         return script.value(key, otherwise);
     }
 
