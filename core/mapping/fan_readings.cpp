@@ -1,3 +1,4 @@
+#include "core/mapping/likeness.hpp"
 #include "core/mapping/readings.hpp"
 
 #include <set>
@@ -8,6 +9,8 @@ namespace {
 
 /// In lengths of a proximal bone, with room for stubby fingers.
 constexpr float widest_hand = 7;
+/// More than a wrist and names can make up between two readings of one fan.
+constexpr float shortlist_margin = 7;
 
 struct Finger {
     const Chain* chain = nullptr;
@@ -16,6 +19,10 @@ struct Finger {
     NodeIndex knuckle_node() const { return (*chain)[knuckle]; }
     auto operator<=>(const Finger&) const = default;
 };
+
+glm::vec3 heading(const Skeleton& skeleton, const Finger& finger) {
+    return skeleton.at((*finger.chain)[finger.knuckle + 1]) - skeleton.at(finger.knuckle_node());
+}
 
 /// A knuckle has at most two bones before it, and at least one after.
 std::size_t knuckle_choices(const Chain& chain) {
@@ -26,7 +33,7 @@ bool could_be_tip(const Skeleton& skeleton, NodeIndex before, NodeIndex last_bon
     const glm::vec3 bone = skeleton.at(last_bone) - skeleton.at(before);
     const glm::vec3 onward = skeleton.at(node) - skeleton.at(last_bone);
     return glm::length(onward) > 0.15F * glm::length(bone) &&
-           (skeleton.hints(node).end || angle_between(bone, onward) < glm::radians(100.0F));
+           (skeleton.hints(node).end || glm::dot(bone, onward) > -0.2F * glm::length(bone) * glm::length(onward));
 }
 
 /// Returns how many nodes follow the last phalanx.
@@ -107,8 +114,7 @@ void order_from_thumb(const Skeleton& skeleton, const Chain* thumb, std::vector<
     const auto distance_to_thumb = [&](const Finger& finger) {
         // Against the finger's own direction, so that a short little finger does not seem near.
         const glm::vec3 offset = skeleton.at(finger.knuckle_node()) - skeleton.at((*thumb)[thumb->size() / 2]);
-        const glm::vec3 along =
-            glm::normalize(skeleton.at((*finger.chain)[finger.knuckle + 1]) - skeleton.at(finger.knuckle_node()));
+        const glm::vec3 along = glm::normalize(heading(skeleton, finger));
         return glm::length(offset - 0.5F * along * glm::dot(offset, along));
     };
     if (thumb != nullptr ? distance_to_thumb(row.back()) < distance_to_thumb(row.front())
@@ -134,25 +140,37 @@ std::vector<NodeIndex> wrist_choices(const Skeleton& skeleton, NodeIndex hub, co
     return choices;
 }
 
-void add_readings(const Skeleton& skeleton, NodeIndex hub, const Chain* thumb, std::vector<Finger> row,
-                  std::vector<BoneMap>& readings) {
+/// A thumb, or none, and fingers in any order.
+using Choice = std::pair<const Chain*, std::vector<Finger>>;
+
+/// With no wrist yet.
+BoneMap read_digits(const Skeleton& skeleton, const Chain* thumb, std::vector<Finger> row) {
     order_from_thumb(skeleton, thumb, row);
     const std::vector<Digit> digits = identify(skeleton, row);
     BoneMap bones;
-    std::vector<std::size_t> trailing;
-    trailing.reserve(row.size());
+    std::array<std::size_t, 4> trailing{};
     for (std::size_t i = 0; i < row.size(); ++i) {
-        trailing.push_back(assign_finger(skeleton, row[i], digits[i], bones));
+        trailing[i] = assign_finger(skeleton, row[i], digits[i], bones);
     }
     if (thumb != nullptr) {
-        std::ranges::sort(trailing);
-        assign_thumb(skeleton, *thumb, trailing[trailing.size() / 2], bones);
+        std::ranges::sort(trailing, std::greater{});
+        assign_thumb(skeleton, *thumb, trailing[(row.size() - 1) / 2], bones);
     }
-    readings.push_back(bones);
-    for (const NodeIndex wrist : wrist_choices(skeleton, hub, row)) {
+    return bones;
+}
+
+void add_with_each_wrist(const Skeleton& skeleton, NodeIndex hub, const Choice& choice,
+                         std::vector<BoneMap>& readings) {
+    BoneMap bones = readings.emplace_back(read_digits(skeleton, choice.first, choice.second));
+    for (const NodeIndex wrist : wrist_choices(skeleton, hub, choice.second)) {
         bones[Joint::wrist] = wrist;
         readings.push_back(bones);
     }
+}
+
+std::vector<Finger> without(std::vector<Finger> row, std::size_t place) {
+    row.erase(row.begin() + static_cast<std::ptrdiff_t>(place));
+    return row;
 }
 
 /// Each chain's node nearest to one knuckle, nearest first, leaving out chains that point elsewhere.
@@ -160,65 +178,88 @@ std::vector<Finger> knuckles_beside(const Skeleton& skeleton, const std::vector<
     const auto away = [&](const Finger& finger) {
         return skeleton.distance(seed.knuckle_node(), finger.knuckle_node());
     };
-    const auto heading = [&](const Finger& finger) {
-        return skeleton.at((*finger.chain)[finger.knuckle + 1]) - skeleton.at(finger.knuckle_node());
-    };
     std::vector<Finger> row;
     for (const Chain& chain : chains) {
         Finger nearest{&chain, 0};
         for (std::size_t knuckle = 1; knuckle < knuckle_choices(chain); ++knuckle) {
             nearest = std::ranges::min(nearest, Finger{&chain, knuckle}, {}, away);
         }
-        if (away(nearest) < widest_hand * glm::length(heading(seed)) && glm::dot(heading(nearest), heading(seed)) > 0) {
+        if (away(nearest) < widest_hand * glm::length(heading(skeleton, seed)) &&
+            glm::dot(heading(skeleton, nearest), heading(skeleton, seed)) > 0) {
             row.push_back(nearest);
         }
     }
-    std::ranges::stable_sort(row, {}, away);
+    std::ranges::sort(row, {}, away);
     return row;
+}
+
+/// Whether a chain runs level with the seed and parallel to it, as no thumb does.
+bool runs_alongside(const Skeleton& skeleton, const Finger& seed, const Finger& other) {
+    const glm::vec3 bone = heading(skeleton, seed);
+    const glm::vec3 offset = skeleton.at(other.knuckle_node()) - skeleton.at(seed.knuckle_node());
+    return other.knuckle == seed.knuckle && std::abs(glm::dot(offset, bone)) < 0.4F * glm::dot(bone, bone) &&
+           glm::dot(glm::normalize(bone), glm::normalize(heading(skeleton, other))) > 0.92F;
+}
+
+void add_choices(const Skeleton& skeleton, const std::vector<Chain>& chains, const Finger& seed, bool may_lack_thumb,
+                 std::set<Choice>& choices) {
+    const std::vector<Finger> nearest = knuckles_beside(skeleton, chains, seed);
+    const auto add = [&](const Chain* thumb) {
+        std::vector<Finger> row = nearest;
+        std::erase_if(row, [&](const Finger& finger) { return finger.chain == thumb; });
+        row.resize(std::min<std::size_t>(row.size(), 5));
+        std::ranges::sort(row);
+        // Of five, any may be a prop or a sleeve.
+        for (std::size_t place = 0; row.size() == 5 && place < row.size(); ++place) {
+            choices.emplace(thumb, without(row, place));
+        }
+        if (!row.empty() && row.size() < 5) {
+            choices.emplace(thumb, std::move(row));
+        }
+    };
+    for (const Chain& thumb : chains) {
+        const auto beside = std::ranges::find(nearest, &thumb, &Finger::chain);
+        const bool is_in_reach =
+            skeleton.distance(thumb.back(), seed.knuckle_node()) < widest_hand * glm::length(heading(skeleton, seed));
+        if (is_in_reach && (beside == nearest.end() || !runs_alongside(skeleton, seed, *beside))) {
+            add(&thumb);
+        }
+    }
+    if (may_lack_thumb) {
+        add(nullptr);
+    }
 }
 
 } // namespace
 
 std::vector<BoneMap> read_fan(const Skeleton& skeleton, NodeIndex hub, std::size_t most_chains) {
     const std::vector<Chain> chains = skeleton.fan(hub, most_chains);
-    std::vector<const Chain*> thumbs;
-    thumbs.reserve(chains.size() + 1);
-    for (const Chain& chain : chains) {
-        thumbs.push_back(&chain);
-    }
-    const auto is_named_finger = [&](const Chain& chain) { return skeleton.hints(chain[1]).digit > Digit::thumb; };
-    if (!chains.empty() && std::ranges::all_of(chains, is_named_finger)) {
-        thumbs.push_back(nullptr);
-    }
-    std::set<std::pair<const Chain*, std::vector<Finger>>> choices;
+    const bool may_lack_thumb =
+        std::ranges::all_of(chains, [&](const Chain& chain) { return skeleton.hints(chain[1]).digit > Digit::thumb; });
+    std::set<Choice> choices;
     for (const Chain& chain : chains) {
         for (std::size_t knuckle = 0; knuckle < knuckle_choices(chain); ++knuckle) {
-            const std::vector<Finger> nearest = knuckles_beside(skeleton, chains, {&chain, knuckle});
-            for (const Chain* thumb : thumbs) {
-                const float proximal = skeleton.distance(chain[knuckle], chain[knuckle + 1]);
-                if (thumb != nullptr && skeleton.distance(thumb->back(), chain[knuckle]) > widest_hand * proximal) {
-                    continue;
-                }
-                std::vector<Finger> row = nearest;
-                std::erase_if(row, [&](const Finger& finger) { return finger.chain == thumb; });
-                row.resize(std::min<std::size_t>(row.size(), 5));
-                // Any chain may be a prop or a sleeve, and among four the farthest may be.
-                for (std::size_t dropped = row.size() > 4 ? 0 : std::max<std::size_t>(row.size(), 2) - 1;
-                     dropped <= row.size() && thumb != &chain; ++dropped) {
-                    std::vector<Finger> kept = row;
-                    std::erase_if(kept,
-                                  [&](const Finger& finger) { return dropped < row.size() && finger == row[dropped]; });
-                    std::ranges::sort(kept);
-                    if (!kept.empty() && kept.size() <= 4) {
-                        choices.emplace(thumb, std::move(kept));
-                    }
-                }
-            }
+            add_choices(skeleton, chains, {&chain, knuckle}, may_lack_thumb, choices);
         }
     }
+    // Only the likelier choices are worth trying with each wrist and with a finger fewer. A wide fan
+    // can hold both hands, so there the best does not set the bar.
+    std::vector<std::pair<float, const Choice*>> scored;
+    float bar = hopeless_shape;
+    for (const Choice& choice : choices) {
+        scored.emplace_back(shape_score(skeleton, read_digits(skeleton, choice.first, choice.second)), &choice);
+        bar = std::max(bar, std::min(scored.back().first - shortlist_margin, chains.size() > 7 ? 0.0F : 100.0F));
+    }
     std::vector<BoneMap> readings;
-    for (const auto& [thumb, row] : choices) {
-        add_readings(skeleton, hub, thumb, row, readings);
+    for (const auto& [score, choice] : scored) {
+        if (score > bar) {
+            add_with_each_wrist(skeleton, hub, *choice, readings);
+            const bool may_hold_a_prop =
+                choice->second.size() > 1 && score < whole_hand_shape - 4 && score > bar + shortlist_margin / 2;
+            for (std::size_t place = 0; may_hold_a_prop && place < choice->second.size(); ++place) {
+                add_with_each_wrist(skeleton, hub, {choice->first, without(choice->second, place)}, readings);
+            }
+        }
     }
     return readings;
 }

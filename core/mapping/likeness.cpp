@@ -101,8 +101,10 @@ float thumb_score(const Skeleton& skeleton, const BoneMap& bones, const Palm& pa
     const glm::vec3 knuckle = in_palm(*proximal);
     float score = thumb_reward - ratio_cost(skeleton.distance(*proximal, *distal) / palm.proximal_length, 0.85F, 0.4F) -
                   cost(knuckle.y + 1.05F, 0.5F) - cost(knuckle.x + 0.5F, 0.55F) - cost(knuckle.z, 0.9F);
+    // What sets a thumb apart from a big toe: it starts well behind the knuckles.
+    score -= cost(std::max(knuckle.y + 0.45F, 0.0F), 0.25F);
     if (const auto base = bones[Joint::thumb_metacarpal]) {
-        // What sets a thumb apart from a big toe: it starts far behind the knuckles.
+
         score += 1 - cost(std::max(in_palm(*base).y + 1.5F, 0.0F), 0.5F) -
                  ratio_cost(skeleton.distance(*base, *proximal) / palm.proximal_length, 0.95F, 0.5F);
     }

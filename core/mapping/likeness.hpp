@@ -9,6 +9,10 @@ namespace handscope {
 /// hand scores about 20.
 float shape_score(const Skeleton& skeleton, const BoneMap& bones);
 
+inline constexpr float whole_hand_shape = 16;
+/// Names can tip the balance, but below this they cannot make a hand of something else.
+inline constexpr float hopeless_shape = -10;
+
 struct Chirality {
     /// Positive for a right hand, negative for a left one, and near zero for a flat one.
     float rightness = 0;

@@ -112,7 +112,9 @@ BoneMaps load_map(const std::filesystem::path& path, const Model& model) {
         if (!json.contains("hands") || !json["hands"].is_object()) {
             fail(R"(this is no bone map: it has no object "hands")");
         }
-        if (const Json version = json.value("version", Json(1)); !version.is_number() || version > map_format_version) {
+        if (const Json version = json.value("version", Json(1)); !version.is_number()) {
+            fail("version must be a number, with no quotes");
+        } else if (version > map_format_version) {
             fail("it has format version {}, and this Handscope reads up to version {}", to_text(version),
                  map_format_version);
         }

@@ -12,7 +12,6 @@ namespace {
 /// Unnamed bones must look this much like a hand.
 constexpr float least_score = 7.5F;
 
-constexpr float whole_hand_shape = 16;
 /// Wide fans are mostly hair and are slow to read, so they are tried only if the narrow ones fail.
 constexpr std::size_t narrow_fan = 12;
 constexpr std::size_t wide_fan = 48;
@@ -64,8 +63,7 @@ bool has_stray_wrist(const Skeleton& skeleton, const BoneMap& bones) {
 
 void keep_best(const Skeleton& skeleton, const BoneMap& bones, NodeIndex hub, std::optional<Candidate>& best) {
     const float shape = shape_score(skeleton, bones);
-    // Names can tip the balance, but they cannot make a hand of something else.
-    if (shape < -15 || has_stray_wrist(skeleton, bones)) {
+    if (shape < hopeless_shape || has_stray_wrist(skeleton, bones)) {
         return;
     }
     const float score = shape + name_score(skeleton, bones) + wrist_score(skeleton, bones, hub);
@@ -92,22 +90,29 @@ std::vector<Candidate> find_candidates(const Skeleton& skeleton, std::size_t mos
                 return;
             }
             candidates.push_back(*best);
+
             std::erase_if(readings, [&](const BoneMap& bones) { return overlap(bones, best->bones); });
         }
     };
     for (const BoneMap& stated : skeleton.stated()) {
         add_best({stated}, stated[Joint::wrist].value_or(0));
     }
-    std::vector<bool> holds_whole_hand(skeleton.model().nodes.size());
-    for (NodeIndex hub = holds_whole_hand.size(); hub-- > 0;) {
-        if (!holds_whole_hand[hub] && skeleton.children(hub).size() > 1) {
+    // A part of a hand may get its thumb from two levels up. Nothing above that needs reading.
+    constexpr int levels_to_read = 3;
+    std::vector<int> levels_above_hand(skeleton.model().nodes.size());
+    for (NodeIndex hub = levels_above_hand.size(); hub-- > 0;) {
+        int& levels = levels_above_hand[hub];
+        const std::size_t branches = skeleton.children(hub).size();
+        if (branches > 1 && (levels <= levels_to_read || (most_chains == wide_fan && branches >= 5))) {
             const std::size_t before = candidates.size();
             add_best(read_fan(skeleton, hub, most_chains), hub);
             add_best(read_flat(skeleton, hub), hub);
-            holds_whole_hand[hub] = candidates.size() > before && candidates[before].shape > whole_hand_shape;
+            if (candidates.size() > before && candidates[before].score > 1.2F * least_score) {
+                levels = candidates[before].shape > whole_hand_shape ? levels_to_read : std::max(levels, 1);
+            }
         }
-        if (const auto parent = skeleton.node(hub).parent; parent && holds_whole_hand[hub]) {
-            holds_whole_hand[*parent] = true;
+        if (const auto parent = skeleton.node(hub).parent; parent && levels > 0) {
+            levels_above_hand[*parent] = std::max(levels_above_hand[*parent], levels + 1);
         }
     }
     std::ranges::stable_sort(candidates, std::greater{}, &Candidate::score);

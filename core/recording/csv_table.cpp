@@ -39,6 +39,7 @@ CsvTable::CsvTable(const std::filesystem::path& path)
     if (unread_.starts_with("\xEF\xBB\xBF")) {
         unread_.remove_prefix(3);
     }
+    line_end_ = !unread_.contains('\n') && unread_.contains('\r') ? '\r' : '\n';
     find_header();
 }
 
@@ -60,9 +61,9 @@ bool CsvTable::refill() {
 }
 
 std::optional<std::string_view> CsvTable::next_line() {
-    std::size_t end = unread_.find('\n');
+    std::size_t end = unread_.find(line_end_);
     while (end == std::string_view::npos && refill()) {
-        end = unread_.find('\n');
+        end = unread_.find(line_end_);
     }
     if (unread_.empty()) {
         return std::nullopt;

@@ -44,6 +44,7 @@ private:
     std::vector<char> buffer_;
     std::string_view unread_;
     std::size_t line_number_ = 0;
+    char line_end_ = '\n';
     char separator_ = ',';
     std::vector<std::string_view> cells_;
     std::size_t width_ = 0;

@@ -38,6 +38,7 @@ TEST(Csv, FillsInWhatTheFileLeavesOut) {
 TEST(Csv, ReadsAFileAsPeopleSaveIt) {
     const Recording clean = parse(with_header("0.5,left,index_tip,1.5,2,3,0,0,0,1,0.01,15\n"));
     for (const char* variant : {
+             "time_s,hand,joint,px,py,pz,qx,qy,qz,qw,radius,flags\r0.5,left,index_tip,1.5,2,3,0,0,0,1,0.01,15\r",
              "\xEF\xBB\xBFMy "
              "take\r\n\r\nTime_S;Hand;Joint;PX;PY;PZ;QX;QY;QZ;QW;Radius;Flags\r\n;;;\r\n0,5;LEFT;Index_Tip;1,5;2;3;0;0;"
              "0;1;0,01;15\r\n\r\n",

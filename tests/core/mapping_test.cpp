@@ -155,7 +155,7 @@ public:
     }
 
     /// With five-toed feet, and hair that fans out as fingers do.
-    void add_body(const Style& style) {
+    void add_body(const std::optional<Style>& style) {
         const NodeIndex hips = add(0, {0, 1, 0});
         const NodeIndex chest = add(add(hips, {0, 1.2F, 0}), {0, 1.4F, 0});
         const NodeIndex head = add(add(chest, {0, 1.5F, 0}), {0, 1.6F, 0});
@@ -173,8 +173,10 @@ public:
             const NodeIndex elbow =
                 add(add(add(chest, {0.05F * x, 1.45F, 0}), {0.18F * x, 1.45F, 0}), {0.45F * x, 1.45F, 0});
             add(elbow, {0.6F * x, 1.45F, 0});
-            add_hand(elbow, {{0.7F * x, 1.45F, 0}, glm::angleAxis(glm::radians(-90 * x), glm::vec3{0, 1, 0})}, side,
-                     style);
+            if (style) {
+                add_hand(elbow, {{0.7F * x, 1.45F, 0}, glm::angleAxis(glm::radians(-90 * x), glm::vec3{0, 1, 0})}, side,
+                         *style);
+            }
         }
     }
 
@@ -245,6 +247,12 @@ TEST(Mapping, FindsHandsInOtherConventionsWithNoNamesAtAll) {
         all_exact += exact;
     }
     fmt::print("{} of {} made-up rigs are exact\n", all_exact, rounds * styles.size());
+}
+
+TEST(Mapping, TakesNeitherToesNorHairForAHand) {
+    Builder builder{1};
+    builder.add_body(std::nullopt);
+    EXPECT_TRUE(builder.maps_exactly());
 }
 
 TEST(Mapping, SaysNoHandOfRandomSkeletons) {

@@ -134,7 +134,9 @@ class Board:
         margin = eye.crop((top_row.min() + 2, 0, top_row.min() + 3, eye.height))
         bottom = pixels_near(margin, self.GROUND, 2)[1]
         self.corner = np.array([top_row.min(), ys.min()])
-        self.scale = np.array([self.WIDTH / np.ptp(top_row), self.HEIGHT / (bottom[np.diff(bottom, append=10**6) > 3][0] - ys.min())])
+        self.scale = np.array(
+            [self.WIDTH / np.ptp(top_row), self.HEIGHT / (bottom[np.diff(bottom, append=10**6) > 3][0] - ys.min())]
+        )
         self.words = {word: (x, y) for word, x, y in read_words(eye, zoom=3)}
 
     def place(self, pixel):
