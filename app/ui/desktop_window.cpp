@@ -103,16 +103,20 @@ struct DesktopWindow::State {
 
     void wait_for_next_frame() {
         gui.make_current();
-        if (Clock::now() < awake_until) {
+        const auto started = Clock::now();
+        bool is_woken = false;
+        if (started < awake_until) {
             // Presenting does not always wait for the display, so this keeps the loop from spinning.
             std::this_thread::sleep_until(last_frame + frame_period * 9 / 10);
             glfwPollEvents();
-            awake_until = ImGui::GetCurrentContext()->InputEventsQueue.empty() ? awake_until : Clock::now() + afterglow;
-            return;
+        } else {
+            // Resizes and exposures reach no queue of ours, but they end the wait early.
+            glfwWaitEventsTimeout(to_seconds(idle_period));
+            is_woken = Clock::now() - started < idle_period;
         }
-        const auto asleep = Clock::now();
-        glfwWaitEventsTimeout(to_seconds(idle_period));
-        awake_until = Clock::now() - asleep < idle_period * 9 / 10 ? Clock::now() + afterglow : awake_until;
+        if (is_woken || !intents.empty() || !ImGui::GetCurrentContext()->InputEventsQueue.empty()) {
+            awake_until = Clock::now() + afterglow;
+        }
     }
 
     void draw(const Workspace& workspace) {

@@ -107,6 +107,10 @@ float thumb_score(const Skeleton& skeleton, const BoneMap& bones, const Palm& pa
 
         score += 1 - cost(std::max(in_palm(*base).y + 1.5F, 0.0F), 0.5F) -
                  ratio_cost(skeleton.distance(*base, *proximal) / palm.proximal_length, 0.95F, 0.5F);
+    } else {
+        // Two bones that run parallel to the rest are one more toe.
+        score -= cost(
+            std::max(0.35F - angle_between(skeleton.at(*distal) - skeleton.at(*proximal), palm.pointing), 0.0F), 0.13F);
     }
     return score;
 }

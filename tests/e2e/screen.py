@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import numpy as np
-from harness import BUILD, eventually
+from harness import BUILD, IS_SANITIZED, eventually
 from PIL import Image, ImageOps
 
 
@@ -74,7 +74,7 @@ class Screen:
 
     def move(self, x, y):
         self.tool("xdotool", "mousemove", round(x), round(y))
-        time.sleep(0.15)
+        time.sleep(0.6 if IS_SANITIZED else 0.35)
 
     def click(self, x, y):
         self.drag((x, y), (x, y))

@@ -94,7 +94,7 @@ def test_bad_usage_and_bad_input_get_one_line_that_names_the_cause(simulated, tm
 
 @pytest.mark.parametrize(
     ("panel", "words"),
-    [("joints", "Little tip"), ("pinch", "PINCHED"), ("rig", "Works in the engine"), ("runtime", "FAIL")],
+    [("joints", "Little tip"), ("pinch", "PINCHED"), ("rig", "RightIndexProximal"), ("runtime", "FAIL")],
 )
 def test_a_screenshot_needs_no_display_and_says_that_its_hands_are_simulated(tmp_path, monkeypatch, panel, words):
     monkeypatch.chdir(tmp_path)
