@@ -4,6 +4,7 @@
 #include "app/workspace/loaded_model.hpp"
 #include "core/base/text.hpp"
 #include "core/recording/csv_reader.hpp"
+#include "core/rig/engine_rules.hpp"
 
 namespace handscope::cli {
 
@@ -62,6 +63,16 @@ void print_hand(const Retargeter& retargeter, const HandFit& fit) {
     }
 }
 
+/// The engine goes by names alone, so it also drives a hand whose shape is the other side's.
+Rig rig_for(const LoadedModel& loaded, Side side, RetargetMethod method) {
+    if (loaded.rig.hands[side] || method != RetargetMethod::engine) {
+        return loaded.rig;
+    }
+    BoneMaps named;
+    named[side] = engine::find_bones(loaded.model(), engine::imported_names(loaded.model()), side);
+    return make_rig(loaded.rig.model, named);
+}
+
 } // namespace
 
 int pose(const PoseOptions& options) {
@@ -70,10 +81,10 @@ int pose(const PoseOptions& options) {
     if (loaded.mapping.bones == BoneMaps{}) {
         fail("{}: no hand was found in the model; pass a bone map with --map", to_utf8(options.model));
     }
-    std::vector<std::pair<const HandFit*, std::unique_ptr<Retargeter>>> hands;
-    for (const auto& fit : loaded.rig.hands) {
-        if (fit) {
-            hands.emplace_back(&*fit, make_retargeter(loaded.rig, fit->side, options.method, options.update));
+    std::vector<std::pair<HandFit, std::unique_ptr<Retargeter>>> hands;
+    for (const Side side : both_sides) {
+        if (const Rig rig = rig_for(loaded, side, options.method); rig.hands[side]) {
+            hands.emplace_back(*rig.hands[side], make_retargeter(rig, side, options.method, options.update));
         }
     }
     Frame frame;
@@ -82,7 +93,7 @@ int pose(const PoseOptions& options) {
          progress.show(100 * reader.progress(), "%")) {
         shown = frame.time;
         for (const auto& [fit, retargeter] : hands) {
-            retargeter->update(frame.hands[fit->side]);
+            retargeter->update(frame.hands[fit.side]);
         }
     }
     if (options.json) {
@@ -91,7 +102,7 @@ int pose(const PoseOptions& options) {
                     {"update", update_mode_names[options.update]},
                     {"origin", origin_names[frame.origin]}};
         for (const auto& [fit, retargeter] : hands) {
-            report["hands"][side_names[fit->side]] = hand_to_json(*retargeter, *fit);
+            report["hands"][side_names[fit.side]] = hand_to_json(*retargeter, fit);
         }
         print_json(report);
         return exit_fine;
@@ -100,7 +111,7 @@ int pose(const PoseOptions& options) {
                frame.origin == Origin::simulator ? "simulated " : "", to_seconds(shown),
                retarget_method_names[options.method], update_mode_names[options.update]);
     for (const auto& [fit, retargeter] : hands) {
-        print_hand(*retargeter, *fit);
+        print_hand(*retargeter, fit);
     }
     return exit_fine;
 }

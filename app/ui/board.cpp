@@ -2,6 +2,7 @@
 
 #include "app/ui/status_bar.hpp"
 
+#include <GLFW/glfw3.h>
 #include <imgui_internal.h>
 
 namespace handscope::ui {
@@ -24,6 +25,9 @@ void draw_handle() {
 } // namespace
 
 Board::Board(const render::Gpu& gpu) : canvas_{gpu, board_pixels}, gui_{gpu, render::ImageCanvas::format, board_scale} {
+    ImGui::GetPlatformIO().Platform_SetClipboardTextFn = [](ImGuiContext*, const char* copied) {
+        glfwSetClipboardString(nullptr, copied);
+    };
     // A hand is less steady than a mouse.
     ImGui::GetStyle().TouchExtraPadding = {3, 3};
     ImGui::GetStyle().ScrollbarSize = 36;

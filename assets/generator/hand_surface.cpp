@@ -66,6 +66,9 @@ HandSurface::HandSurface(const PerJoint<Pose>& joints) : joints_{joints} {
     }
     const glm::vec3 thumb_knuckle = joints[Joint::thumb_proximal].position;
     palm_.push_back({beside(Joint::thumb_metacarpal, {0, 0, 3}), 13 * mm, thumb_knuckle, 11 * mm});
+    // Two rolls across the palm level the furrows between the metacarpals.
+    palm_.push_back({glm::vec3{-17, -5.5F, -76} * mm, 9.5F * mm, glm::vec3{27, -8, -67} * mm, 9 * mm});
+    palm_.push_back({glm::vec3{-12, -4.5F, -55} * mm, 11 * mm, glm::vec3{20, -6.5F, -48} * mm, 11 * mm});
     // The ball of the thumb, the web between thumb and index, and the heel of the hand.
     palm_.push_back({glm::vec3{-11, -10, -22} * mm, 12 * mm,
                      glm::mix(thumb_knuckle, glm::vec3{-15, -18, -45} * mm, 0.55F), 12 * mm});
@@ -76,12 +79,12 @@ HandSurface::HandSurface(const PerJoint<Pose>& joints) : joints_{joints} {
 
 float HandSurface::palm_distance(const glm::vec3& point) const {
     // An exponential blend treats all the limbs alike, so the palm has no seams.
-    constexpr float softness = 2.0F * mm;
+    constexpr float softness = 2.3F * mm;
     double sum = std::exp(-double{wrist_distance(point)} / softness);
     for (const Limb& limb : palm_) {
         sum += std::exp(-double{limb.distance(point)} / softness);
     }
-    return static_cast<float>(-softness * std::log(sum));
+    return static_cast<float>(-softness * std::log(sum)) + 0.5F * mm;
 }
 
 float HandSurface::digit_distance(Digit digit, const glm::vec3& point) const {

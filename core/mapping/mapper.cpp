@@ -185,6 +185,15 @@ Mapping map_hands(const Model& model) {
         }
     }
     Mapping mapping;
+    for (const Side side : both_sides) {
+        // Too little of a hand to recognise is still driven, if it has the engine's names or a VRM table.
+        const BoneMap& stated = skeleton.stated()[side];
+        if (hands.empty() && std::ranges::any_of(std::span{stated.values}.subspan(2),
+                                                 [](const auto& node) { return node.has_value(); })) {
+            mapping.bones[side] = stated;
+            mapping.evidence[side] = explain(skeleton, side, stated, 0);
+        }
+    }
     for (std::size_t hand = 0; hand < hands.size(); ++hand) {
         const Side side = (hand == 0) == (sides[0] >= 0) ? Side::right : Side::left;
         const BoneMap& bones = mapping.bones[side] = refine(skeleton, hands[hand].bones);

@@ -25,7 +25,8 @@ BoneMaps stated_maps(const Model& model) {
             // VRM's roles are the engine's names with a small first letter.
             name.front() = side_names[side].front();
             if (const auto row = std::ranges::find(model.humanoid_bones, name, &HumanoidBone::role);
-                row != model.humanoid_bones.end() && !joint_of(maps[side], row->node)) {
+                row != model.humanoid_bones.end() && !joint_of(maps[Side::left], row->node) &&
+                !joint_of(maps[Side::right], row->node)) {
                 maps[side][joint] = row->node;
             }
         }

@@ -72,6 +72,11 @@ Repair repair_document(Rig rig, const Bytes& content, const std::filesystem::pat
     if (extract || !is_gltf) {
         document = write_anew(rig, std::move(document));
     }
+    for (const BoneMap& bones : rig.maps()) {
+        if (std::ranges::any_of(bones, [&](const auto& bone) { return bone && !rig.model->nodes[*bone].gltf_index; })) {
+            fail("the map gives a joint to the scene itself, which is no node of the file");
+        }
+    }
     const RepairPlan plan = plan_repair(rig);
     if (!plan.changes.empty()) {
         Rewrite rewrite{document, *rig.model, plan};

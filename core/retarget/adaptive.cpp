@@ -1,4 +1,4 @@
-#include "core/hand/anatomy.hpp"
+
 #include "core/retarget/retargeter.hpp"
 
 namespace handscope {
@@ -15,12 +15,6 @@ public:
         const Pose to_openxr_axes{.orientation = glm::conjugate(to_humanoid_axes(no_rotation))};
         for (const Joint joint : joints_from_wrist) {
             poses_[joint] = fit.frames[joint] * to_openxr_axes;
-            if (mode == UpdateMode::rotation_only && fit.has_fanned_metacarpals && is_metacarpal(joint) &&
-                digit_of(joint) != Digit::thumb) {
-                // Turned parallel like the tracked ones, they would bunch the knuckles together.
-                poses_[joint].orientation =
-                    poses_[Joint::wrist].orientation * pose_hand(shapes::open(), fit.side)[joint].orientation;
-            }
             from_bind_[joint] = inverse(poses_[joint]);
             if (joint != Joint::wrist && fit.bones[joint]) {
                 const Joint parent = mapped_parent_of(fit.bones, joint);

@@ -33,6 +33,19 @@ std::vector<Part> parts_by_node(const Rig& rig, const HandFit& fit) {
     return parts;
 }
 
+void blend_weights(Vertex& vertex, const Vertex& other, float share) {
+    std::map<NodeIndex, float> weights;
+    for (int slot = 0; slot < 4; ++slot) {
+        weights[vertex.nodes[slot]] += (1 - share) * vertex.weights[slot];
+        weights[other.nodes[slot]] += share * other.weights[slot];
+    }
+    vertex.weights = glm::vec4{0};
+    for (const auto& [node, weight] : weights) {
+        add_influence(vertex, node, weight);
+    }
+    normalize_weights(vertex);
+}
+
 class Cutter {
 public:
     Cutter(const Mesh& source, const HandFit& fit, const std::vector<Part>& parts)
@@ -83,6 +96,9 @@ private:
             const float share = kept == beyond ? 0 : height(kept) / (height(kept) - height(beyond));
             vertex.position = glm::mix(vertex.position, far_end.position, share);
             vertex.uv = glm::mix(vertex.uv, far_end.uv, share);
+            if (share > 0) {
+                blend_weights(vertex, far_end, share);
+            }
         }
         return entry->second;
     }

@@ -74,10 +74,32 @@ public:
         for (const Digit digit : all_digits) {
             fit_digit(digit);
         }
+        if (has_fanned_metacarpals()) {
+            // Turned parallel like the tracked ones, they would bunch the knuckles together.
+            for (const Digit finger : all_fingers) {
+                const Joint joint = joints_of(finger).front();
+                place(joint, fit_.frames[joint].position, palm_.turn);
+                fit_.frames[joint].orientation =
+                    has_engine_name(joint) ? fit_.frames[joint].orientation : fit_.geometric_axes[joint];
+            }
+        }
         place(Joint::palm, fit_.frames[Joint::wrist].position + palm_ * average_[Joint::palm].position, palm_.turn);
     }
 
 private:
+    /// Whether they all start at one point, as no real ones do.
+    bool has_fanned_metacarpals() const {
+        const auto apart = [&](Joint a, Joint b) {
+            return glm::distance(fit_.frames[a].position, fit_.frames[b].position);
+        };
+        return apart(Joint::index_metacarpal, Joint::middle_metacarpal) <
+               0.15F * apart(Joint::index_proximal, Joint::middle_proximal);
+    }
+
+    bool has_engine_name(Joint joint) const {
+        return fit_.bones[joint] && model_.nodes[*fit_.bones[joint]].name == engine::bone_name(fit_.side, joint);
+    }
+
     glm::vec3 estimate_wrist() const {
         glm::vec4 sum{0};
         for (const Joint joint : all_joints) {
@@ -94,8 +116,7 @@ private:
         const auto bone = fit_.bones[joint];
         fit_.geometric_axes[joint] = geometric;
         fit_.frames[joint] = {positions_[joint].value_or(estimate),
-                              bone ? choose_axes(authored_axes(model_, *bone), geometric,
-                                                 model_.nodes[*bone].name == engine::bone_name(fit_.side, joint))
+                              bone ? choose_axes(authored_axes(model_, *bone), geometric, has_engine_name(joint))
                                    : geometric};
     }
 
@@ -191,9 +212,6 @@ float hand_length(float size) {
 HandFit fit_hand(const Model& model, Side side, const BoneMap& bones, float scale) {
     HandFit fit{.side = side, .bones = bones, .scale = scale};
     Fitter{model, fit}.run();
-    const auto apart = [&](Joint a, Joint b) { return glm::distance(fit.frames[a].position, fit.frames[b].position); };
-    fit.has_fanned_metacarpals = apart(Joint::index_metacarpal, Joint::middle_metacarpal) <
-                                 0.15F * apart(Joint::index_proximal, Joint::middle_proximal);
     for (NodeIndex node = 0; node < model.nodes.size(); ++node) {
         const auto parent = model.nodes[node].parent;
         fit.owners.push_back(

@@ -14,8 +14,6 @@ struct HandFit {
     PerJoint<Pose> frames;
     /// The axes that geometry alone suggests.
     PerJoint<glm::quat> geometric_axes;
-    /// Whether the finger metacarpals fan out from one point, as no real ones do.
-    bool has_fanned_metacarpals = false;
     /// For each node, the joint whose bone is that node or its nearest mapped ancestor.
     std::vector<std::optional<Joint>> owners;
 };

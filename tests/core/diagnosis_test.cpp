@@ -32,6 +32,9 @@ constexpr std::array<Fault, 15> faults{{
          while (m.nodes.size() > 5) {
              remove_node(m, m.nodes.size() - 1);
          }
+         for (Node& node : m.nodes) {
+             node.name += "Bone";
+         }
      }},
     {"no-skin", Severity::error, false, [](Model& m) { m.meshes.clear(); }},
     {"unweighted", Severity::warning, false,

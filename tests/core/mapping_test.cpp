@@ -281,6 +281,14 @@ TEST(Mapping, ChiralityOverrulesNames) {
     EXPECT_THAT(mapping.evidence[Side::right][Joint::ring_tip].reason, HasSubstr("third finger"));
 }
 
+TEST(Mapping, TakesTheEnginesNamesForAHandTooSmallToRecognise) {
+    Model model = small_hand(Side::right);
+    while (model.nodes.size() > 4) {
+        remove_node(model, model.nodes.size() - 1);
+    }
+    EXPECT_EQ(map_hands(model).bones[Side::right][Joint::thumb_proximal], node_named(model, "RightThumbProximal"));
+}
+
 TEST(Mapping, ReadsHintsFromNames) {
     for (const char* name :
          {"mixamorig:LeftHandIndex2", "b_l_index1", "lIndex1", "J_Bip_L_Index1", "左人指１", "Index.Middle.L"}) {

@@ -1,5 +1,7 @@
+#include "core/gltf/writer.hpp"
 #include "core/import/import.hpp"
 #include "core/import/transfer.hpp"
+#include "core/mapping/mapper.hpp"
 #include "core/repair/repair.hpp"
 #include "core/retarget/retargeter.hpp"
 #include "core/rig/cut.hpp"
@@ -8,6 +10,7 @@
 #include "tests/support/fixtures.hpp"
 
 #include <fmt/format.h>
+#include <rapidcheck/gtest.h>
 
 namespace handscope::test {
 namespace {
@@ -120,6 +123,32 @@ TEST_F(RealData, CompressedModelsHaveThePlainOnesShape) {
     for (const char* file : {"xrtools-left-draco/hand_l.glb", "xrtools-left-meshopt/hand_l.glb"}) {
         EXPECT_LT(farthest(surface_of(import_model(data_ / "rigs" / file)), plain), 0.1F);
     }
+}
+
+RC_GTEST_PROP(Repair, AnyMapThatAUserMakesGivesFinitePosesAndAFileThatLoads, (std::uint32_t seed)) {
+    std::mt19937 random{seed};
+    const Scratch scratch;
+    const auto file = scratch.write("hand.glb", gltf::write_document(small_hand(Side::right)).to_glb());
+    const auto model = std::make_shared<const Model>(import_model(file));
+    BoneMaps bones = random() % 2 == 0 ? map_hands(*model).bones : BoneMaps{};
+    for (auto changes = 1 + random() % 12; changes > 0; --changes) {
+        bones = assign_bone(bones, both_sides[random() % 2], all_joints[random() % joint_count],
+                            1 + random() % (model->nodes.size() - 1));
+    }
+    const Rig rig = make_rig(model, bones);
+    diagnose(rig);
+    for (const Side side : both_sides) {
+        for (const RetargetMethod method : {RetargetMethod::adaptive, RetargetMethod::engine}) {
+            if (rig.hands[side]) {
+                const auto retargeter = make_retargeter(rig, side, method, UpdateMode::full);
+                retargeter->update(still_hands(shapes::fist()).hands[side]);
+                RC_ASSERT(std::ranges::all_of(surface_of(*model, retargeter.get()), is_finite));
+            }
+        }
+    }
+    const Repair repaired = repair(rig, file);
+    RC_ASSERT(farthest(surface_of(*model, nullptr, repaired.scale),
+                       surface_of(import_model(scratch.write("fixed.glb", repaired.glb)))) < 0.1F);
 }
 
 TEST(Transfer, CarriesAWholeModelAndRefusesAPartOfOne) {

@@ -86,7 +86,11 @@ def main_job(folder):
         app.await_state("session", "FOCUSED")
         app.await_state("left hand", "tracked")
         app.await_state("right hand", "tracked")
+        SCREEN.click(*SCREEN.find("Headset", (0, 1000, 540, 1100)))
         with_hands = eyes(folder, "hands")
+        assert len(pixels_near(SCREEN.capture().crop((0, 1100, 530, 1450)), Board.HANDLE, 4)[0]) > 1000, (
+            "the desktop shows the board"
+        )
         for press in (1, 2, 3):
             remote.set("right", curls=PINCHED)
             app.expect(f"right pinch: press {press}")

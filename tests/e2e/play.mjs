@@ -6,6 +6,7 @@ const three = `${process.env.HANDSCOPE_NODE_MODULES}/three`;
 const { AnimationMixer, Vector3 } = await import(`${three}/build/three.module.js`);
 const { GLTFLoader } = await import(`${three}/examples/jsm/loaders/GLTFLoader.js`);
 globalThis.self = globalThis;
+globalThis.ProgressEvent = class extends Event {};
 
 async function load(file) {
   const loader = new GLTFLoader().register(() => ({ name: 'no-textures', loadTexture: async () => null }));

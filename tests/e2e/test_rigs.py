@@ -1,3 +1,4 @@
+import base64
 import json
 import os
 import random
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 from harness import HANDSCOPE, OWN_HAND, eventually, node, refusal, report, run
 from PIL import Image, ImageChops
+from screen import pixels_near
 
 
 def glb_json(path):
@@ -87,6 +89,63 @@ def test_everything_else_in_a_gltf_survives_and_animations_play_the_same(repairs
             assert played["gap"] < 0.0002, name
             clips += played["clips"]
     assert clips > 10
+
+
+def add_floats(document, kind, values):
+    """Adds an accessor with a buffer of its own."""
+    content = struct.pack(f"<{len(values)}f", *values)
+    uri = "data:application/octet-stream;base64," + base64.b64encode(content).decode()
+    document["buffers"].append({"uri": uri, "byteLength": len(content)})
+    document["bufferViews"].append({"buffer": len(document["buffers"]) - 1, "byteLength": len(content)})
+    count = len(values) // {"SCALAR": 1, "VEC4": 4}[kind]
+    document["accessors"].append(
+        {"bufferView": len(document["bufferViews"]) - 1, "componentType": 5126, "type": kind, "count": count}
+    )
+    document["accessors"][-1] |= {"min": [min(values)], "max": [max(values)]} if kind == "SCALAR" else {}
+    return len(document["accessors"]) - 1
+
+
+def test_curved_and_stepped_animations_play_the_same_after_a_helper_is_taken_out_of_a_finger(tmp_path):
+    def animate(document):
+        nodes = document["nodes"]
+        knuckle = next(at for at, node in enumerate(nodes) if node["name"] == "RightIndexProximal")
+        nodes.append({"name": "Helper", "children": nodes[knuckle]["children"]})
+        nodes[knuckle]["children"] = [len(nodes) - 1]
+        still, bent, tangent = [0, 0, 0, 1], [0.6, 0, 0, 0.8], [0.2, 0.1, 0, 0]
+        times = add_floats(document, "SCALAR", [0, 0.5, 1])
+        curve = add_floats(document, "VEC4", [part for key in (still, bent, still) for part in tangent + key + tangent])
+        steps = add_floats(document, "VEC4", still + bent + still)
+        document["animations"] = [
+            {
+                "samplers": [
+                    {"input": times, "output": curve, "interpolation": "CUBICSPLINE"},
+                    {"input": times, "output": steps, "interpolation": "STEP"},
+                ],
+                "channels": [
+                    {"sampler": 0, "target": {"node": len(nodes) - 1, "path": "rotation"}},
+                    {"sampler": 1, "target": {"node": knuckle + 1, "path": "rotation"}},
+                ],
+            }
+        ]
+
+    source = edited_glb(OWN_HAND, tmp_path / "animated.glb", animate)
+    assert "Moved to another parent" in " ".join(report("fix", source, "-o", tmp_path / "fixed.glb")["changes"])
+    assert node("validate.mjs", tmp_path / "fixed.glb")[str(tmp_path / "fixed.glb")]["errors"] == []
+    assert node("play.mjs", source, tmp_path / "fixed.glb", "1")["gap"] < 0.0002
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg", "webp"])
+def test_textures_are_drawn(tmp_path, kind):
+    def paint(document):
+        Image.new("RGB", (8, 8), (255, 0, 0)).save(tmp_path / f"red skin.{kind}")
+        document["images"] = [{"uri": f"red%20skin.{kind}"}]
+        document["textures"] = [
+            {"extensions": {"EXT_texture_webp": {"source": 0}}} if kind == "webp" else {"source": 0}
+        ]
+        document["materials"][0]["pbrMetallicRoughness"] = {"baseColorTexture": {"index": 0}}
+
+    run(edited_glb(OWN_HAND, tmp_path / "red.glb", paint), "--source", "sim", "--screenshot", tmp_path / "shot.png")
+    assert len(pixels_near(Image.open(tmp_path / "shot.png"), (220, 30, 30), 35)[0]) > 5000
 
 
 def test_fix_says_what_another_format_loses(repairs):

@@ -73,11 +73,12 @@ def test_doctor_names_the_failing_step(runtime, script, step, words):
 
 
 def test_doctor_checks_the_model_last(runtime, tmp_path):
-    stump = edited_glb(
-        OWN_HAND,
-        tmp_path / "stump.glb",
-        lambda d: [n.pop("translation", 0) for n in d["nodes"]] + [d["skins"][0].pop("inverseBindMatrices")],
-    )
+    def collapse(document):
+        del document["skins"][0]["inverseBindMatrices"]
+        for node in document["nodes"]:
+            node.update(name="Bone", translation=[0, 0, 0])
+
+    stump = edited_glb(OWN_HAND, tmp_path / "stump.glb", collapse)
     assert failing_step(stump)["name"] == "model mapped"
 
 
@@ -240,15 +241,17 @@ def test_the_window_takes_the_best_session_on_offer(runtime, screen, tmp_path, s
 
 
 def test_the_headset_goes_on_while_the_window_is_minimised_or_stalled(runtime, screen, tmp_path):
-    def frames_pass(count):
-        start = len(runtime.log)
-        eventually(lambda: len(runtime.log) > start + count, "headset frames")
+    def frames_pass(condition):
+        start, started = len(runtime.log), time.monotonic()
+        eventually(lambda: len(runtime.log) > start + 100, "headset frames")
+        print(f"{condition}: {(len(runtime.log) - start) / (time.monotonic() - started):.1f} headset frames a second")
 
-    with live_window(screen, tmp_path) as app:
+    with live_window(screen, tmp_path, validated=False) as app:
         app.expect("right hand: tracked")
         window = screen.window()
+        frames_pass("shown")
         screen.tool("xdotool", "windowminimize", "--sync", window)
-        frames_pass(50)
+        frames_pass("minimised")
         screen.tool("xdotool", "windowactivate", "--sync", window)
         # With the X server stopped, the UI thread blocks in its next call to it.
         screen.server.send_signal(signal.SIGSTOP)
@@ -256,7 +259,7 @@ def test_the_headset_goes_on_while_the_window_is_minimised_or_stalled(runtime, s
             time.sleep(1)
             logged = app.log
             runtime.set(hands="inactive")
-            frames_pass(50)
+            frames_pass("stalled")
             assert app.log == logged, "the UI thread was meant to be stalled"
         finally:
             screen.server.send_signal(signal.SIGCONT)
