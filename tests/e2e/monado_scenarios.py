@@ -21,8 +21,6 @@ OPEN, PINCHED = (0, 0, 0, 0, 0), (0, 0, 0, 0.85, 0.70)
 CORE_VALIDATION = {
     "XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation",
     "XR_CORE_VALIDATION_EXPORT_TYPE": "text",
-    # Monado leaks from modules that are unloaded before the leak check.
-    "ASAN_OPTIONS": "detect_leaks=0",
 }
 SCREEN = Screen(os.environ["DISPLAY"])
 

@@ -22,9 +22,11 @@ def test_under_monado(scenario):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     script = Path(__file__).with_name("monado_scenarios.py")
+    # Monado leaks from modules that are unloaded before the leak check.
+    env = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
     done = subprocess.run(
         [ROOT / "tests/monado", "run", sys.executable, script, scenario, folder],
         cwd=ROOT,
-        env=os.environ | {"XR_SCREEN": "1920x1640", "XR_TIMEOUT": "400", "XRT_COMPOSITOR_SCALE_PERCENTAGE": "100"},
+        env=env | {"XR_SCREEN": "1920x1640", "XR_TIMEOUT": "400", "XRT_COMPOSITOR_SCALE_PERCENTAGE": "100"},
     )
     assert done.returncode == 0
