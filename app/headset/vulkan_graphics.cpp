@@ -2,6 +2,7 @@
 
 #include "app/headset/openxr_vulkan.hpp"
 #include "app/headset/stereo_presenter.hpp"
+#include "app/platform/system.hpp"
 
 #include <iterator>
 #include <sstream>
@@ -115,6 +116,8 @@ private:
 xr::GraphicsApi vulkan_graphics(std::shared_ptr<HeadsetLink> link) {
     return {{xr::extension::vulkan2, xr::extension::vulkan},
             [link = std::move(link)](const xr::Instance& instance, XrSystemId system) {
+                // Each session's driver threads get heaps of their own, which would pile up over reconnections.
+                platform::trim_memory();
                 return std::make_unique<VulkanGraphics>(instance, system, link);
             }};
 }

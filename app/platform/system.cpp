@@ -13,6 +13,7 @@
 #include <windows.h>
 #else
 #include <fontconfig/fontconfig.h>
+#include <malloc.h>
 #include <unistd.h>
 #endif
 
@@ -56,6 +57,8 @@ void make_stdout_binary() {
     _setmode(_fileno(stdout), _O_BINARY);
 }
 
+void trim_memory() {}
+
 std::vector<FontFace> fonts_for(const std::string& /*text*/) {
     std::wstring windows(MAX_PATH, L'\0');
     windows.resize(GetWindowsDirectoryW(windows.data(), MAX_PATH));
@@ -87,6 +90,10 @@ bool stderr_is_terminal() {
 }
 
 void make_stdout_binary() {}
+
+void trim_memory() {
+    malloc_trim(0);
+}
 
 std::vector<FontFace> fonts_for(const std::string& text) {
     const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config{FcInitLoadConfigAndFonts(), FcConfigDestroy};

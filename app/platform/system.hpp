@@ -13,6 +13,9 @@ std::filesystem::path executable_path();
 bool stderr_is_terminal();
 void make_stdout_binary();
 
+/// Hands freed memory back to the system, where the allocator would keep it.
+void trim_memory();
+
 /// From the first call on, Ctrl+C and a termination request set this instead of ending the process.
 bool stop_requested();
 

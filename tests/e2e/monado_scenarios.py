@@ -34,7 +34,7 @@ class Remote:
         self.packet[:8] = b"mndrmt3\0"
         self.head = np.array(struct.unpack_from("<3f", self.packet, HEAD + 16))
         for side, x in (("left", -0.12), ("right", 0.12)):
-            self.set(side, at=(x, -0.24, -0.36), pitch=55, curls=OPEN, tracked=True)
+            self.set(side, at=(x, -0.27, -0.36), pitch=55, curls=OPEN, tracked=True)
 
     def set(self, side, at=None, pitch=None, curls=None, tracked=None):
         start = HANDS[side]
