@@ -89,10 +89,10 @@ void draw_status(Context& context) {
     for (const Side side : both_sides) {
         const HandState state = state_of(frame.hands[side]);
         add(fmt::format("{} {}", side_titles[side], hand_state_names[state]),
-            state == HandState::tracked     ? palette::tracked
-            : state == HandState::inactive  ? dim_text
+            state == HandState::tracked            ? palette::tracked
+            : state == HandState::inactive         ? dim_text
             : state == HandState::partly_estimated ? palette::estimated
-                                            : palette::invalid,
+                                                   : palette::invalid,
             "\"tracked\" means that all 26 joints have all four flags.");
     }
     if (frame.space != Space::unknown && ImGui::GetWindowWidth() > em(60)) {
