@@ -63,7 +63,7 @@ void add_bones(Stage& stage, const Settings& settings, const Posed& posed, Side 
         const glm::vec3 at = posed.world(node)[3];
         const bool is_driven = joint && posed.retargeter != nullptr && joint_of(posed.retargeter->driven(), node);
         const glm::vec3 color = is_chosen   ? palette::chosen
-                                : is_held   ? palette::estimated
+                                : is_held   ? palette::held
                                 : is_driven ? palette::tracked
                                 : joint     ? palette::invalid
                                             : palette::stale;
@@ -79,7 +79,7 @@ void add_bones(Stage& stage, const Settings& settings, const Posed& posed, Side 
             stage.add_axes(decompose(posed.world(node)).pose, is_chosen ? 0.026F : 0.013F);
         }
         if (settings.show_model_bones) {
-            stage.pickables.push_back({at, 0.004F, side, std::nullopt, node});
+            stage.pickables.push_back({at, side, std::nullopt, node});
         }
     }
 }
@@ -134,7 +134,9 @@ void add_model(Stage& stage, const Inspection& inspection, Side side, RetargetMe
                                       posed.skin,
                                       to_matrix(Pose{posed.shift}),
                                       {0.07F, 0.075F, 0.09F, is_idle ? 0.88F : 0},
-                                      settings.show_weights && side == settings.side ? settings.bone : std::nullopt});
+                                      settings.show_weights && settings.show_model_bones && side == settings.side
+                                          ? settings.bone
+                                          : std::nullopt});
     }
     add_bones(stage, settings, posed, side);
     if (std::string text = caption(settings, retargeter, side, method); !text.empty()) {

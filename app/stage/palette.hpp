@@ -10,6 +10,7 @@ namespace handscope::palette {
 inline constexpr glm::vec3 tracked{0.36F, 0.84F, 0.56F};
 inline constexpr glm::vec3 estimated{0.98F, 0.74F, 0.26F};
 inline constexpr glm::vec3 invalid{0.98F, 0.43F, 0.43F};
+inline constexpr glm::vec3 held{0.7F, 0.5F, 1.0F};
 inline constexpr glm::vec3 stale{0.56F, 0.59F, 0.65F};
 inline constexpr glm::vec3 chosen{0.33F, 0.68F, 1.0F};
 inline constexpr glm::vec3 pinched{1.0F, 0.5F, 0.82F};

@@ -17,7 +17,6 @@ struct Label {
 /// Something in the scene that can be clicked: a tracked joint or a model's bone.
 struct Pickable {
     glm::vec3 position{0};
-    float radius = 0;
     Side side = Side::left;
     std::optional<Joint> joint;
     std::optional<NodeIndex> bone;

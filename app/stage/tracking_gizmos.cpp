@@ -35,7 +35,7 @@ void add_joint(Stage& stage, const Settings& settings, const Hand& hand, Side si
     if (const auto turn = sample.orientation(); turn && (settings.layers.axes || is_chosen)) {
         stage.add_axes({at, settings.humanoid_axes ? to_humanoid_axes(*turn) : *turn}, is_chosen ? 0.026F : 0.013F);
     }
-    stage.pickables.push_back({at, sample.radius().value_or(dot_radius), side, joint});
+    stage.pickables.push_back({at, side, joint});
 }
 
 void add_pinch(Stage& stage, const Inspection& inspection, Side side, const glm::vec3& shift) {

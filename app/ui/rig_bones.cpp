@@ -95,9 +95,9 @@ void draw_pose_row(std::string_view name, const Transform& local) {
     const auto [at, q] = local.pose;
     ImGui::TableNextColumn();
     text(name, dim_text);
-    for (const float metres : {at.x, at.y, at.z}) {
+    for (const float offset : {at.x, at.y, at.z}) {
         ImGui::TableNextColumn();
-        right_aligned(fmt::format("{:.1f}", metres * 1000));
+        right_aligned(fmt::format("{:.4f}", offset));
     }
     for (const float part : {q.x, q.y, q.z, q.w}) {
         ImGui::TableNextColumn();
@@ -127,8 +127,8 @@ void draw_probe(Context& context) {
         return;
     }
     const Node& node = loaded.model().nodes[*settings.bone];
-    ImGui::TableSetupColumn("pose", ImGuiTableColumnFlags_WidthFixed, em(4.4F));
-    for (const char* header : {"Local", "x (mm)", "y (mm)", "z (mm)", "qx", "qy", "qz", "qw"}) {
+    ImGui::TableSetupColumn("pose", ImGuiTableColumnFlags_WidthFixed, em(7.6F));
+    for (const char* header : {"Local, in file units", "x", "y", "z", "qx", "qy", "qz", "qw"}) {
         ImGui::TableNextColumn();
         (ImGui::TableGetColumnIndex() == 0 ? text : right_aligned)(header, dim_text);
     }
@@ -148,7 +148,7 @@ std::pair<std::string_view, glm::vec3> engine_verdict(const Inspection& inspecti
     if (engine->driven()[joint] != bone) {
         return {"no", palette::invalid};
     }
-    return engine->is_held(joint) ? std::pair{"held", palette::estimated} : std::pair{"yes", palette::tracked};
+    return engine->is_held(joint) ? std::pair{"held", palette::held} : std::pair{"yes", palette::tracked};
 }
 
 } // namespace

@@ -82,11 +82,15 @@ void ViewPane::draw_controls(const Context& context) {
     tooltip("Drag to orbit, right-drag to pan, scroll to zoom. Headset shows what the wearer sees, where the head's "
             "pose is known.");
 
-    using Legend = std::array<std::pair<const char*, glm::vec3>, 3>;
-    constexpr Legend joints{
-        {{"tracked", palette::tracked}, {"estimated", palette::estimated}, {"no orientation", palette::invalid}}};
-    constexpr Legend bones{
-        {{"driven bone", palette::tracked}, {"not driven", palette::invalid}, {"unmapped", palette::stale}}};
+    using Legend = std::array<std::pair<const char*, glm::vec3>, 4>;
+    constexpr Legend joints{{{"tracked", palette::tracked},
+                             {"estimated", palette::estimated},
+                             {"no orientation", palette::invalid},
+                             {"invalid: bone held", palette::held}}};
+    constexpr Legend bones{{{"driven bone", palette::tracked},
+                            {"not driven", palette::invalid},
+                            {"unmapped", palette::stale},
+                            {"held", palette::held}}};
     ImGui::SetCursorScreenPos({corner_.x + em(0.5F), corner_.y + size_.y - em(1.5F)});
     for (const auto& [meaning, color] : context.settings.show_model_bones ? bones : joints) {
         ImGui::GetWindowDrawList()->AddCircleFilled(to_imgui(to_glm(ImGui::GetCursorScreenPos()) + em(0.5F)), em(0.25F),

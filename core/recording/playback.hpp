@@ -29,7 +29,7 @@ public:
     Time position() const { return position_; }
     Time duration() const { return recording_.back().time; }
     bool finished() const { return next_ == recording_.size(); }
-    const Recording& recording() const { return recording_; }
+
     /// The time of the frame that many frames from the one last played, within the recording.
     Time neighbour(std::ptrdiff_t steps) const;
 

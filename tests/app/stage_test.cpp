@@ -3,6 +3,8 @@
 #include "render/canvas.hpp"
 #include "tests/support/fixtures.hpp"
 
+#include <set>
+
 namespace handscope::test {
 namespace {
 
@@ -28,6 +30,22 @@ TEST(Stage, DrawsSpheresAtTheirTrueRadiiAndNothingThatIsInvalid) {
     EXPECT_EQ(sphere->from, joints[Joint::ring_tip].pose.position);
     EXPECT_TRUE(
         std::ranges::none_of(gizmos, [](const render::Capsule& gizmo) { return gizmo.to.x > 1 || gizmo.from.x > 1; }));
+}
+
+TEST(Stage, AHeldBoneDoesNotLookLikeAnEstimatedJoint) {
+    const auto colors_with = [](Flags flags) {
+        Frame frame = still_hands(shapes::open());
+        frame.hands[Side::right].joints[Joint::ring_distal].flags = flags;
+        Inspection inspection{{}, built_in_hands()};
+        inspection.add(frame);
+        std::set<float> greens;
+        for (const render::Capsule& gizmo : compose(inspection).scene.gizmos) {
+            greens.insert(gizmo.color.g);
+        }
+        return greens;
+    };
+    EXPECT_NE(colors_with({}), colors_with(fully_tracked));
+    EXPECT_NE(colors_with({}), colors_with(estimated));
 }
 
 TEST(Stage, AStaleHandIsShownAsStaleOrHiddenAndNeverPinches) {
