@@ -30,7 +30,7 @@ void draw_hand(const Inspection& inspection, Side side) {
           : pinch.held                           ? palette::pinched
                                                  : dim_text);
     if (!pinch.distance) {
-        wrapped(fmt::format("Cannot pinch: {}.", gate_reasons[pinch.distance.error()]), palette::estimated);
+        wrapped(fmt::format("Cannot pinch: {}.", gate_reason(pinch.distance.error())), palette::estimated);
     } else {
         wrapped(pinch.awaiting_open ? "Open the fingers to rearm." : runtime_values(inspection.frame().hands[side]),
                 dim_text);

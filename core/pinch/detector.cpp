@@ -32,17 +32,15 @@ PinchDistance normalize_by_index(const Hand& hand, double distance) {
     return std::nearbyint(distance / length * 1e5) / 1e5;
 }
 
-std::optional<Gate> find_gate(const Hand& hand, bool focused) {
-    const JointSample& thumb = hand.joints[Joint::thumb_tip];
-    const JointSample& index = hand.joints[Joint::index_tip];
+std::optional<Gate> find_gate(const Hand& hand, bool focused, const JointSample& thumb, const JointSample& tip) {
     const std::array<std::pair<bool, Gate>, 7> needs{{
         {focused, Gate::no_focus},
         {hand.active, Gate::hand_inactive},
         {thumb.flags.has(Flag::position_valid), Gate::thumb_invalid},
-        {index.flags.has(Flag::position_valid), Gate::index_invalid},
+        {tip.flags.has(Flag::position_valid), Gate::finger_invalid},
         {thumb.flags.has(Flag::position_tracked), Gate::thumb_estimated},
-        {index.flags.has(Flag::position_tracked), Gate::index_estimated},
-        {thumb.position() && index.position(), Gate::not_finite},
+        {tip.flags.has(Flag::position_tracked), Gate::finger_estimated},
+        {thumb.position() && tip.position(), Gate::not_finite},
     }};
     for (const auto& [met, gate] : needs) {
         if (!met) {
@@ -54,27 +52,46 @@ std::optional<Gate> find_gate(const Hand& hand, bool focused) {
 
 } // namespace
 
-PinchDistance measure_pinch(const Hand& hand, bool focused, Metric metric) {
-    if (const auto gate = find_gate(hand, focused)) {
+std::string gate_reason(Gate gate, Digit finger) {
+    static constexpr EnumNames<Gate, 9> reasons{{
+        "the session has no focus",
+        "the hand is inactive",
+        "the thumb tip's position is not VALID",
+        "the {} tip's position is not VALID",
+        "the thumb tip's position is not TRACKED",
+        "the {} tip's position is not TRACKED",
+        "a tip's position is not finite",
+        "the tips have no radii",
+        "the index finger's length is unknown",
+    }};
+    return fmt::format(fmt::runtime(reasons[gate]), digit_names[finger]);
+}
+
+PinchDistance measure_pinch(const Hand& hand, bool focused, Metric metric, Digit finger) {
+    const JointSample& thumb = hand.joints[Joint::thumb_tip];
+    const JointSample& tip = hand.joints[joints_of(finger).back()];
+    if (const auto gate = find_gate(hand, focused, thumb, tip)) {
         return std::unexpected{*gate};
     }
-    const JointSample& thumb = hand.joints[Joint::thumb_tip];
-    const JointSample& index = hand.joints[Joint::index_tip];
-    const double distance = distance_between(thumb.pose.position, index.pose.position);
+    const double distance = distance_between(thumb.pose.position, tip.pose.position);
     if (metric == Metric::center) {
         return to_millimetres(distance);
     }
     if (metric == Metric::normalized) {
         return normalize_by_index(hand, distance);
     }
-    if (!thumb.radius() || !index.radius()) {
+    if (!thumb.radius() || !tip.radius()) {
         return std::unexpected{Gate::no_radii};
     }
-    return to_millimetres(distance - *thumb.radius() - *index.radius());
+    return to_millimetres(distance - *thumb.radius() - *tip.radius());
 }
 
 std::string format_distance(double distance, Metric metric) {
     return metric == Metric::normalized ? fmt::format("{:.2f}", distance) : fmt::format("{:.1f} mm", distance);
+}
+
+std::string format_threshold(double threshold, Metric metric) {
+    return fmt::format("{:g}{}", threshold, metric == Metric::normalized ? "" : " mm");
 }
 
 PinchDetector::PinchDetector(Side side, const PinchSettings& settings) : side_{side} {
@@ -92,6 +109,15 @@ void validate(const PinchSettings& settings) {
     if (enter < 0 && settings.metric != Metric::surface) {
         fail("the enter threshold ({}) cannot be negative with the {} metric", enter, metric_names[settings.metric]);
     }
+    if (settings.finger == Digit::thumb) {
+        fail("the thumb cannot pinch itself; choose index, middle, ring or little");
+    }
+    for (const Time delay : {settings.press_delay, settings.release_delay}) {
+        if (delay < Time{} || delay > longest_pinch_delay) {
+            fail("a delay of {:g} ms is outside 0 to {:g} ms", to_seconds(delay) * 1e3,
+                 to_seconds(longest_pinch_delay) * 1e3);
+        }
+    }
 }
 
 void PinchDetector::configure(const PinchSettings& settings) {
@@ -100,21 +126,7 @@ void PinchDetector::configure(const PinchSettings& settings) {
 }
 
 const PinchState& PinchDetector::update(const Frame& frame) {
-    const bool was_held = state_.held;
-    state_.distance = measure_pinch(frame.hands[side_], frame.focused, settings_.metric);
-    if (!state_.distance) {
-        state_.held = false;
-        state_.awaiting_open = settings_.rearm;
-    } else if (*state_.distance >= settings_.thresholds.release) {
-        state_.held = false;
-        state_.awaiting_open = false;
-    } else {
-        state_.awaiting_open = state_.awaiting_open && settings_.rearm;
-        state_.held = was_held || (*state_.distance <= settings_.thresholds.enter && !state_.awaiting_open);
-    }
-    state_.event = state_.held == was_held ? PinchEvent::none : state_.held ? PinchEvent::press : PinchEvent::release;
-    state_.presses += state_.event == PinchEvent::press ? 1 : 0;
-    return state_;
+    return update(frame.time, measure_pinch(frame.hands[side_], frame.focused, settings_.metric, settings_.finger));
 }
 
 } // namespace handscope

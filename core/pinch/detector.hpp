@@ -13,35 +13,29 @@ enum class Gate : std::uint8_t {
     no_focus,
     hand_inactive,
     thumb_invalid,
-    index_invalid,
+    finger_invalid,
     thumb_estimated,
-    index_estimated,
+    finger_estimated,
     not_finite,
     no_radii,
     no_finger_length,
 };
 
-inline constexpr EnumNames<Gate, 9> gate_reasons{{
-    "the session has no focus",
-    "the hand is inactive",
-    "the thumb tip's position is not VALID",
-    "the index tip's position is not VALID",
-    "the thumb tip's position is not TRACKED",
-    "the index tip's position is not TRACKED",
-    "a tip's position is not finite",
-    "the tips have no radii",
-    "the index finger's length is unknown",
-}};
+/// Such as "the index tip's position is not TRACKED".
+std::string gate_reason(Gate gate, Digit finger = Digit::index);
 
 /// In the metric's unit, or the reason that there is none.
 using PinchDistance = std::expected<double, Gate>;
 
-PinchDistance measure_pinch(const Hand& hand, bool focused, Metric metric);
+PinchDistance measure_pinch(const Hand& hand, bool focused, Metric metric, Digit finger = Digit::index);
 
 /// "12.3 mm", or "0.15" for a ratio.
 std::string format_distance(double distance, Metric metric);
 
-/// Throws an Error unless enter is below release. Detectors call it.
+/// The same with every digit that a threshold has: "21.25 mm".
+std::string format_threshold(double threshold, Metric metric);
+
+/// Throws an Error unless enter is below release and the rest is in range. Detectors call it.
 void validate(const PinchSettings& settings);
 
 enum class PinchEvent : std::uint8_t { none, press, release };
@@ -54,6 +48,8 @@ struct PinchState {
     /// With `rearm`: no pinch can start until the fingers have opened.
     bool awaiting_open = false;
     int presses = 0;
+
+    bool operator==(const PinchState&) const = default;
 };
 
 /// Hysteresis over one hand's frames.
@@ -64,12 +60,46 @@ public:
     /// Keeps the state and the count.
     void configure(const PinchSettings& settings);
     const PinchState& update(const Frame& frame);
+    /// For a distance that is already measured, as these settings would measure it.
+    const PinchState& update(Time time, const PinchDistance& distance);
     const PinchState& state() const { return state_; }
 
+    bool operator==(const PinchDetector&) const = default;
+
 private:
+    /// Tells when a condition has held in every frame for long enough.
+    class Dwell {
+    public:
+        bool lasts(bool condition, Time now, Time delay) {
+            // The minimum also copes with a clock that jumps back.
+            since_ = condition ? std::min(since_, now) : Time::max();
+            return condition && now - since_ >= delay;
+        }
+        bool operator==(const Dwell&) const = default;
+
+    private:
+        Time since_ = Time::max();
+    };
+
     Side side_;
     PinchSettings settings_;
     PinchState state_;
+    Dwell closed_;
+    Dwell open_;
 };
+
+// Inline, because dragging a threshold runs it over a whole recording.
+inline const PinchState& PinchDetector::update(Time time, const PinchDistance& distance) {
+    const auto [enter, release] = settings_.thresholds;
+    const bool is_closed = closed_.lasts(distance && *distance <= enter, time, settings_.press_delay);
+    const bool is_open = open_.lasts(distance && *distance >= release, time, settings_.release_delay);
+    const bool was_held = state_.held;
+    state_.distance = distance;
+    state_.awaiting_open = settings_.rearm && !is_open && (state_.awaiting_open || !distance);
+    state_.held = distance && !is_open && (was_held || (is_closed && !state_.awaiting_open));
+    state_.event = state_.held == was_held ? PinchEvent::none : state_.held ? PinchEvent::press : PinchEvent::release;
+    state_.presses += state_.event == PinchEvent::press ? 1 : 0;
+    return state_;
+}
 
 } // namespace handscope

@@ -9,21 +9,13 @@ PinchEnd cause_of_end(const PinchState& state) {
     return state.distance.error() == Gate::no_focus ? PinchEnd::focus : PinchEnd::loss;
 }
 
-PinchLog::PinchLog(const PinchSettings& settings)
-    : detectors_{{PinchDetector{Side::left, settings}, PinchDetector{Side::right, settings}}} {}
+PinchLog::PinchLog(const PerSide<PinchSettings>& settings)
+    : detectors_{{PinchDetector{Side::left, settings[Side::left]}, PinchDetector{Side::right, settings[Side::right]}}} {
+}
 
 void PinchLog::add(const Frame& frame) {
     for (const Side side : both_sides) {
-        const PinchState& state = detectors_[side].update(frame);
-        if (state.event == PinchEvent::press) {
-            latest_[side] = pinches_.size();
-            pinches_.push_back({.side = side, .start = frame.time});
-        }
-        if (state.held || state.event == PinchEvent::release) {
-            Pinch& pinch = pinches_[latest_[side]];
-            pinch.end = frame.time;
-            pinch.ended_by = state.held ? PinchEnd::end : cause_of_end(state);
-        }
+        note(side, frame.time, detectors_[side].update(frame));
     }
 }
 

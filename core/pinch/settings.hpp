@@ -1,13 +1,11 @@
 #pragma once
 
-#include "core/base/enum_array.hpp"
-
-#include <cstdint>
+#include "core/hand/frame.hpp"
 
 namespace handscope {
 
 enum class Metric : std::uint8_t {
-    /// Between the centres of the thumb and index tips, in millimetres.
+    /// Between the centres of the thumb and finger tips, in millimetres.
     center,
     /// The same, less both radii.
     surface,
@@ -27,14 +25,39 @@ struct Thresholds {
 /// About the same gesture under each metric, for an average hand.
 inline constexpr EnumArray<Metric, Thresholds, 3> default_thresholds{{{{25, 40}, {10, 25}, {0.3, 0.48}}}};
 
+/// Which distance a detector watches.
+struct PinchMeasure {
+    Metric metric = Metric::center;
+    Digit finger = Digit::index;
+
+    bool operator==(const PinchMeasure&) const = default;
+};
+
+inline constexpr Time longest_pinch_delay = std::chrono::seconds{1};
+
+/// One hand's settings.
 struct PinchSettings {
     Metric metric = Metric::center;
     Thresholds thresholds;
     /// After focus or data returns, wait for the fingers to open before the next pinch.
     bool rearm = false;
+    /// The one that meets the thumb.
+    Digit finger = Digit::index;
+    /// How long the distance must stay past a threshold before it counts. Lost data never waits.
+    Time press_delay{};
+    Time release_delay{};
 
+    constexpr PinchMeasure measure() const { return {metric, finger}; }
     bool operator==(const PinchSettings&) const = default;
 };
+
+constexpr PerSide<PinchSettings> for_both_hands(const PinchSettings& settings) {
+    return {{settings, settings}};
+}
+
+constexpr PerSide<PinchMeasure> measures_of(const PerSide<PinchSettings>& settings) {
+    return {{settings[Side::left].measure(), settings[Side::right].measure()}};
+}
 
 struct PinchPreset {
     std::string_view name;

@@ -1,4 +1,4 @@
-#include "core/pinch/pinch_log.hpp"
+#include "core/pinch/trace.hpp"
 #include "tests/support/fixtures.hpp"
 
 #include <rapidcheck/gtest.h>
@@ -48,9 +48,9 @@ TEST(Pinch, EndsAtOnceWhenAnythingIsMissingSaysWhichAndStartsAgainAtOnce) {
         {Gate::no_focus, [](Frame& f) { f.focused = false; }},
         {Gate::hand_inactive, [](Frame& f) { f.hands[Side::right].active = false; }},
         {Gate::thumb_invalid, [](Frame& f) { right(f, Joint::thumb_tip).flags.clear(Flag::position_valid); }},
-        {Gate::index_invalid, [](Frame& f) { right(f, Joint::index_tip).flags.clear(Flag::position_valid); }},
+        {Gate::finger_invalid, [](Frame& f) { right(f, Joint::index_tip).flags.clear(Flag::position_valid); }},
         {Gate::thumb_estimated, [](Frame& f) { right(f, Joint::thumb_tip).flags.clear(Flag::position_tracked); }},
-        {Gate::index_estimated, [](Frame& f) { right(f, Joint::index_tip).flags.clear(Flag::position_tracked); }},
+        {Gate::finger_estimated, [](Frame& f) { right(f, Joint::index_tip).flags.clear(Flag::position_tracked); }},
         {Gate::not_finite, [](Frame& f) { right(f, Joint::index_tip).pose.position.y = std::nanf(""); }},
         {Gate::not_finite, [](Frame& f) { right(f, Joint::thumb_tip).pose.position.y = 3e38F; }},
     };
@@ -105,7 +105,7 @@ TEST(Pinch, IgnoresTheRuntimesOwnValue) {
 }
 
 TEST(PinchLog, EndsAPinchAtItsFirstFrameOffOrTheLastFrame) {
-    PinchLog log{{}};
+    PinchLog log{for_both_hands({})};
     int tick = 0;
     for (const double gap : {50, 10, 30, 50, 10, 10}) {
         Frame frame = tips_apart(gap);
@@ -136,6 +136,59 @@ RC_GTEST_PROP(Pinch, EventsAlternateAndMatchTheThresholds, (const std::vector<st
         held = state.held;
     }
     RC_ASSERT(detector.state().presses == presses);
+}
+
+TEST(Pinch, WatchesAnyFingerAgainstTheThumb) {
+    Frame frame = tips_apart(60);
+    right(frame, Joint::ring_tip) = right(frame, Joint::thumb_tip);
+    right(frame, Joint::ring_tip).pose.position.z = 0.02F;
+    EXPECT_FALSE(PinchDetector{Side::right}.update(frame).held);
+    EXPECT_TRUE(PinchDetector(Side::right, {.finger = Digit::ring}).update(frame).held);
+    EXPECT_EQ(measure_pinch(frame.hands[Side::right], true, Metric::normalized, Digit::ring), 0.25);
+    const Gate gate = measure_pinch(frame.hands[Side::right], true, Metric::center, Digit::little).error();
+    EXPECT_EQ(gate_reason(gate, Digit::little), "the little tip's position is not VALID");
+    EXPECT_NE(error_of([] { validate({.finger = Digit::thumb}); }), "no error");
+}
+
+TEST(Pinch, DelaysIgnoreBlipsButNotALoss) {
+    using namespace std::chrono_literals;
+    PinchDetector detector{Side::right, {.press_delay = 20ms, .release_delay = 30ms}};
+    std::string held;
+    Time time{};
+    for (const int gap : {9, 9, 30, 9, 9, 9, 50, 50, 50, 30, 50, 50, 50, 50, 9, 9, 9, -1, 9}) {
+        const PinchDistance distance = gap < 0 ? std::unexpected{Gate::hand_inactive} : PinchDistance{gap};
+        held += detector.update(time += 10ms, distance).held ? '#' : '.';
+    }
+    EXPECT_EQ(held, ".....########...#..");
+    EXPECT_EQ(error_of([] { validate({.press_delay = 2s}); }), "a delay of 2000 ms is outside 0 to 1000 ms");
+}
+
+RC_GTEST_PROP(PinchTrace, GivesWhatTheFramesGive,
+              (const std::vector<std::uint8_t>& gaps, bool rearm, std::uint8_t delays, std::uint8_t cut)) {
+    const auto settings =
+        for_both_hands({Metric::surface, {10, 25}, rearm, Digit::index, Time{delays % 4}, Time{delays / 64}});
+    PinchLog log{settings};
+    PinchDetector detector{Side::right, settings[Side::right]};
+    PinchTrace trace{measures_of(settings)};
+    PinchTrace later{measures_of(settings)};
+    std::vector<PinchDetector> detectors;
+    for (const int raw : gaps) {
+        Frame frame = tips_apart(raw % 64);
+        frame.focused = raw % 64 < 60;
+        frame.time = Time{detectors.size()};
+        log.add(frame);
+        detector.update(frame);
+        (detectors.size() < cut % 16U ? trace : later).add(frame);
+        detectors.push_back(detector);
+    }
+    trace.append(later);
+    RC_ASSERT(find_pinches(trace, settings) == log.pinches());
+    for (std::size_t index = 0; index < gaps.size(); ++index) {
+        RC_ASSERT(detector_at(trace, Side::right, settings[Side::right], Time{index}) == detectors[index]);
+    }
+    trace.drop_before(Time{cut % 16});
+    RC_ASSERT(std::ranges::equal(trace.times(), later.times()));
+    RC_ASSERT(find_pinches(trace, settings) == find_pinches(later, settings));
 }
 
 } // namespace
