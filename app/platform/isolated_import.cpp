@@ -61,6 +61,7 @@ Model import_in_child(const std::filesystem::path& path, const std::stop_token& 
 }
 
 int serve_import(const std::filesystem::path& path) {
+    platform::end_with_parent();
     platform::make_stdout_binary();
     const auto answer = [](std::string_view bytes, int status) {
         return std::fwrite(std::to_address(bytes.begin()), 1, bytes.size(), stdout) == bytes.size() ? status : 1;

@@ -11,9 +11,12 @@
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
+
+#include <shlobj.h>
 #else
 #include <fontconfig/fontconfig.h>
 #include <malloc.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 #endif
 
@@ -49,6 +52,24 @@ std::filesystem::path executable_path() {
     return path;
 }
 
+namespace {
+
+std::filesystem::path known_folder(REFKNOWNFOLDERID id) {
+    std::unique_ptr<wchar_t, decltype(&CoTaskMemFree)> path{nullptr, CoTaskMemFree};
+    const HRESULT result = SHGetKnownFolderPath(id, 0, nullptr, std::out_ptr<PWSTR>(path));
+    return SUCCEEDED(result) ? std::filesystem::path{path.get()} : std::filesystem::temp_directory_path();
+}
+
+} // namespace
+
+std::filesystem::path settings_folder() {
+    return known_folder(FOLDERID_RoamingAppData) / "Handscope";
+}
+
+std::filesystem::path recordings_folder() {
+    return known_folder(FOLDERID_Documents) / "Handscope";
+}
+
 bool stderr_is_terminal() {
     return _isatty(_fileno(stderr)) != 0;
 }
@@ -56,6 +77,8 @@ bool stderr_is_terminal() {
 void make_stdout_binary() {
     _setmode(_fileno(stdout), _O_BINARY);
 }
+
+void end_with_parent() {}
 
 void trim_memory() {}
 
@@ -76,8 +99,14 @@ std::vector<FontFace> fonts_for(const std::string& /*text*/) {
 
 void prepare_process() {
     setenv(loader_logging, "none", 0);
-    // A runtime that dies closes its socket, which must be an error and not the end of us.
-    std::signal(SIGPIPE, SIG_IGN);
+    // A runtime's closed socket and a limit on file size must be errors and not the end of us.
+    // Unlike an ignored signal, a handled one is back to its default in a program that we start.
+    struct sigaction nothing{};
+    nothing.sa_handler = [](int) {};
+    nothing.sa_flags = SA_RESTART;
+    for (const int signal : {SIGPIPE, SIGXFSZ}) {
+        sigaction(signal, &nothing, nullptr);
+    }
 }
 
 std::filesystem::path executable_path() {
@@ -85,11 +114,36 @@ std::filesystem::path executable_path() {
     return "/proc/self/exe";
 }
 
+namespace {
+
+/// The XDG specification has an empty or relative value ignored.
+std::filesystem::path xdg_folder(const char* variable, const char* under_home) {
+    const auto value = [](const char* name) {
+        const char* text = std::getenv(name);
+        return std::filesystem::path{text != nullptr ? text : ""};
+    };
+    return (value(variable).is_absolute() ? value(variable) : value("HOME") / under_home) / "handscope";
+}
+
+} // namespace
+
+std::filesystem::path settings_folder() {
+    return xdg_folder("XDG_CONFIG_HOME", ".config");
+}
+
+std::filesystem::path recordings_folder() {
+    return xdg_folder("XDG_DATA_HOME", ".local/share") / "recordings";
+}
+
 bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
 }
 
 void make_stdout_binary() {}
+
+void end_with_parent() {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
 
 void trim_memory() {
     malloc_trim(0);

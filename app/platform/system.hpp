@@ -10,8 +10,13 @@ namespace handscope::platform {
 /// Call first, before any thread starts.
 void prepare_process();
 std::filesystem::path executable_path();
+/// These may not exist yet.
+std::filesystem::path settings_folder();
+std::filesystem::path recordings_folder();
 bool stderr_is_terminal();
 void make_stdout_binary();
+/// Linux only: a child that hangs does not outlive a parent that is killed.
+void end_with_parent();
 
 /// Hands freed memory back to the system, where the allocator would keep it.
 void trim_memory();

@@ -1,11 +1,9 @@
 #pragma once
 
+#include "core/base/severity.hpp"
 #include "core/rig/rig.hpp"
 
 namespace handscope {
-
-enum class Severity : std::uint8_t { error, warning, info };
-inline constexpr EnumNames<Severity, 3> severity_names{{"error", "warning", "info"}};
 
 /// One cause, however many bones it touches.
 struct RigFinding {

@@ -16,6 +16,8 @@ VULKAN = ["XR_KHR_vulkan_enable", "XR_KHR_vulkan_enable2"]
 def no_ambient_runtime_or_display(monkeypatch, tmp_path):
     monkeypatch.setenv("XR_RUNTIME_JSON", str(tmp_path / "no-runtime.json"))
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
 
