@@ -1,84 +1,88 @@
-#include "app/cli/commands.hpp"
-#include "app/cli/output.hpp"
-#include "core/pinch/pinch_log.hpp"
-#include "core/recording/csv_reader.hpp"
+#include "app/cli/pinch.hpp"
+
+#include "app/cli/input.hpp"
+#include "core/base/files.hpp"
+#include "core/tuning/labels.hpp"
+#include "core/tuning/score.hpp"
+#include "core/tuning/take.hpp"
 
 namespace handscope::cli {
 
 namespace {
 
-PinchSettings settings_from(const PinchOptions& options) {
-    PinchSettings settings{.metric = options.metric.value_or(Metric::center), .rearm = options.rearm};
-    settings.thresholds = default_thresholds[settings.metric];
-    if (!options.preset.empty()) {
-        const auto preset = std::ranges::find(pinch_presets, options.preset, &PinchPreset::name);
-        if (preset == pinch_presets.end()) {
-            fail("--preset {}: the presets are default, threejs, ultraleap, monado and stereokit", options.preset);
-        }
-        if (options.metric && options.metric != preset->metric) {
-            fail("--preset {} uses the {} metric, not {}", preset->name, metric_names[preset->metric],
-                 metric_names[*options.metric]);
-        }
-        settings = {preset->metric, preset->thresholds, options.rearm};
+struct Report {
+    PerSide<PinchSettings> settings;
+    PinchTrace trace{measures_of(settings)};
+    Origin origin = Origin::unknown;
+    std::vector<Pinch> pinches;
+    /// Where the recording is labelled.
+    std::optional<Score> score;
+};
+
+void print_as_json(const Report& report) {
+    Json json = settings_to_json(report.settings);
+    json["origin"] = origin_names[report.origin];
+    json["pinches"] = Json::array();
+    for (const Pinch& pinch : report.pinches) {
+        json["pinches"].push_back({{"hand", side_names[pinch.side]},
+                                   {"start_s", to_seconds(pinch.start)},
+                                   {"end_s", to_seconds(pinch.end)},
+                                   {"ended_by", pinch_end_names[pinch.ended_by]}});
     }
-    settings.thresholds = {options.enter.value_or(settings.thresholds.enter),
-                           options.release.value_or(settings.thresholds.release)};
-    return settings;
+    if (report.score) {
+        json["mistakes"] = Json::array();
+        for (const Mistake& mistake : report.score->mistakes) {
+            json["mistakes"].push_back({{"kind", mistake_names[mistake.kind]},
+                                        {"hand", side_names[mistake.side]},
+                                        {"start_s", to_seconds(mistake.start)},
+                                        {"end_s", to_seconds(mistake.end)},
+                                        {"detail", explain(mistake, report.trace)}});
+        }
+    }
+    print_json(json);
 }
 
-void print_as_json(const PinchSettings& settings, const std::vector<Pinch>& pinches, Origin origin) {
-    const std::string unit = settings.metric == Metric::normalized ? "ratio" : "mm";
-    Json list = Json::array();
-    for (const Pinch& pinch : pinches) {
-        list.push_back({{"hand", side_names[pinch.side]},
-                        {"start_s", to_seconds(pinch.start)},
-                        {"end_s", to_seconds(pinch.end)},
-                        {"ended_by", pinch_end_names[pinch.ended_by]}});
-    }
-    print_json({{"metric", metric_names[settings.metric]},
-                {"enter_" + unit, settings.thresholds.enter},
-                {"release_" + unit, settings.thresholds.release},
-                {"rearm", settings.rearm},
-                {"origin", origin_names[origin]},
-                {"pinches", list}});
-}
-
-void print_as_text(const PinchSettings& settings, const std::vector<Pinch>& pinches, Origin origin) {
-    fmt::print("{} pinch{}{} with the {} metric: enter at {}, release at {}\n", pinches.size(),
-               pinches.size() == 1 ? "" : "es", origin == Origin::simulator ? " in simulated data" : "",
-               metric_names[settings.metric], format_distance(settings.thresholds.enter, settings.metric),
-               format_distance(settings.thresholds.release, settings.metric));
-    if (!pinches.empty()) {
+void print_as_text(const Report& report) {
+    const auto& [left, right] = report.settings.values;
+    fmt::print("{}{} with {}{}\n", counted(std::ssize(report.pinches), "pinch", "pinches"),
+               report.origin == Origin::simulator ? " in simulated data" : "", describe(right),
+               left == right ? "" : "\nThe left hand uses " + describe(left));
+    if (!report.pinches.empty()) {
         fmt::print("\n{:6} {:>10} {:>10} {:>10}  ended by\n", "hand", "start (s)", "end (s)", "held (s)");
     }
-    for (const Pinch& pinch : pinches) {
+    for (const Pinch& pinch : report.pinches) {
         fmt::print("{:6} {:10.3f} {:10.3f} {:10.3f}  {}\n", side_names[pinch.side], to_seconds(pinch.start),
                    to_seconds(pinch.end), to_seconds(pinch.end - pinch.start), pinch_end_names[pinch.ended_by]);
+    }
+    if (report.score) {
+        fmt::print("\n{} against {}\n", counted(std::ssize(report.score->mistakes), "mistake", "mistakes"),
+                   counted(report.score->labels, "label", "labels"));
+        for (const Mistake& mistake : report.score->mistakes) {
+            fmt::print("{:6} {:10.3f}  {}: {}\n", side_names[mistake.side], to_seconds(mistake.start),
+                       mistake_titles[mistake.kind], explain(mistake, report.trace));
+        }
     }
 }
 
 } // namespace
 
 int pinch(const PinchOptions& options) {
-    const PinchSettings settings = settings_from(options);
-    PinchLog log{settings};
-    CsvReader reader{options.recording};
-    bool has_measured = false;
-    std::optional<Gate> lack;
-    Frame frame;
-    for (ProgressLine progress{"Reading"}; reader.next(frame); progress.show(100 * reader.progress(), "%")) {
-        log.add(frame);
-        for (const Side side : both_sides) {
-            const PinchDistance& distance = log.state(side).distance;
-            has_measured = has_measured || distance;
-            lack = !distance && distance.error() >= Gate::no_radii ? distance.error() : lack;
-        }
+    Report report{preset_from(options.settings).hands};
+    Details details = read_frames(options.recording, options.import, [&](const Frame& frame) {
+        report.trace.add(frame);
+        report.origin = frame.origin;
+    });
+    if (const auto reason = why_unmeasurable(report.trace)) {
+        fail("{}: {}; use --metric center", to_utf8(options.recording), *reason);
     }
-    if (lack && !has_measured) {
-        fail("{}: the {} metric is unavailable in every frame: {}; use --metric center", to_utf8(options.recording),
-             metric_names[settings.metric], gate_reasons[*lack]);
+    report.pinches = find_pinches(report.trace, report.settings);
+    if (!options.labels.empty()) {
+        details.labels = read_labels(options.labels, report.trace.times().back());
     }
-    (options.json ? print_as_json : print_as_text)(settings, log.pinches(), frame.origin);
+    if (details.labels) {
+        report.score = score(report.trace, report.pinches, details.labels->pinches);
+    }
+    (options.json ? print_as_json : print_as_text)(report);
     return exit_fine;
 }
 

@@ -1,0 +1,157 @@
+#include "app/cli/input.hpp"
+#include "app/cli/pinch.hpp"
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+#include "core/tuning/labels.hpp"
+#include "core/tuning/tuner.hpp"
+
+namespace handscope::cli {
+
+namespace {
+
+constexpr EnumNames<MistakeKind, 5> count_keys{{"misses", "phantoms", "splits", "stuck", "loss_splits"}};
+
+Take read_labelled(const TuneOptions& options, std::size_t index, Digit finger) {
+    Take take{to_utf8(options.recordings[index]), {{finger, finger}}};
+    take.labels =
+        read_frames(options.recordings[index], options.import, [&](const Frame& frame) { take.add(frame); }).labels;
+    const PinchTrace& trace = take.traces[Metric::center];
+    if (!options.labels.empty()) {
+        take.labels = read_labels(options.labels[index], trace.times().back());
+    } else if (options.runtime_labels) {
+        take.labels = labels_from_runtime(trace);
+        if (!take.labels) {
+            fail("{}: it holds no pinch value of the runtime's to take labels from", take.name);
+        }
+    }
+    return take;
+}
+
+Json tally_to_json(const Tally& tally) {
+    const auto milliseconds = [](std::optional<double> seconds) {
+        return seconds ? Json(std::round(*seconds * 1e4) / 10) : Json{};
+    };
+    Json json{{"errors", tally.counts().errors()}};
+    for (const MistakeKind kind : all_mistake_kinds) {
+        json[count_keys[kind]] = tally.counts()[kind];
+    }
+    json["press_latency_ms"] = milliseconds(tally.press_latency());
+    json["release_latency_ms"] = milliseconds(tally.release_latency());
+    return json;
+}
+
+Json contender_to_json(const Contender& contender) {
+    Json json{{"name", contender.name},
+              {"metric", metric_names[contender.metric]},
+              {threshold_key("enter", contender.metric), contender.thresholds.enter},
+              {threshold_key("release", contender.metric), contender.thresholds.release},
+              {"pinches", contender.pinches ? Json(*contender.pinches) : Json{}}};
+    if (contender.tally) {
+        json.update(tally_to_json(*contender.tally));
+    }
+    return json;
+}
+
+void print_as_json(const Tuning& tuning) {
+    Json json = settings_to_json(for_both_hands(tuning.settings));
+    json[threshold_key("margin", tuning.settings.metric)] = tuning.margin;
+    json["evidence"] = evidence_names[tuning.evidence];
+    json["confidence"] = confidence_names[tuning.confidence];
+    json["pinches_seen"] = tuning.pinches;
+    json["simulated"] = tuning.is_simulated;
+    json["notes"] = tuning.notes;
+    json["recommended"] = contender_to_json(tuning.contenders.front());
+    json["cross_validated"] = nullptr;
+    if (const auto& validation = tuning.validation) {
+        json["cross_validated"] = {{"folds", validation->folds},
+                                   {"held_out", validation->holds_out_recordings ? "recordings" : "pinches"}};
+        json["cross_validated"].update(tally_to_json(validation->tally));
+    }
+    for (const Contender& preset : std::span{tuning.contenders}.subspan(1)) {
+        json["presets"].push_back(contender_to_json(preset));
+    }
+    print_json(json);
+}
+
+std::string tally_columns(const Tally& tally) {
+    return fmt::format(" {:>8} {:>8} {:>8}", fmt::join(tally.counts(), " "), format_latency(tally.press_latency()),
+                       format_latency(tally.release_latency()));
+}
+
+void print_table(const Tuning& tuning) {
+    constexpr auto row = "{:16} {:10} {:>15} {:>8}{}\n";
+    constexpr std::array headings{"misses", "phantoms", "splits", "stuck", "by loss", "press", "release"};
+    fmt::print(row, "", "metric", "enter / release", "pinches",
+               tuning.evidence == Evidence::labels ? fmt::format(" {:>8}", fmt::join(headings, " ")) : "");
+    for (const Contender& contender : tuning.contenders) {
+        fmt::print(row, contender.name, metric_names[contender.metric],
+                   fmt::format("{:g} / {}", contender.thresholds.enter,
+                               format_threshold(contender.thresholds.release, contender.metric)),
+                   contender.pinches ? fmt::to_string(*contender.pinches) : "-",
+                   contender.tally     ? tally_columns(*contender.tally)
+                   : contender.pinches ? ""
+                                       : "   its metric is unavailable here");
+        if (tuning.validation && &contender == &tuning.contenders.front()) {
+            fmt::print(row, " cross-validated", "", "", "", tally_columns(tuning.validation->tally));
+        }
+    }
+}
+
+void print_as_text(const Tuning& tuning) {
+    fmt::print("{} {}\n", tuning.confidence == Confidence::none ? "Keep" : "Use", describe(tuning.settings));
+    for (const std::string& note : tuning.notes) {
+        fmt::print("{}\n", note);
+    }
+    fmt::print("\n");
+    print_table(tuning);
+}
+
+} // namespace
+
+int tune(const TuneOptions& options) {
+    if (!options.labels.empty() && options.labels.size() != options.recordings.size()) {
+        fail("--labels: give it once for each recording, in their order; there are {} for {}",
+             counted(std::ssize(options.labels), "file", "files"),
+             counted(std::ssize(options.recordings), "recording", "recordings"));
+    }
+    Preset preset = preset_from(options.settings);
+    TuneRequest request{preset.hands[options.hand.value_or(Side::right)]};
+    if (options.hand) {
+        request.sides = {*options.hand};
+    }
+    std::optional<AtomicFile> out;
+    if (!options.out.empty()) {
+        for (const auto& inputs : {options.recordings, options.labels, {path_from_utf8(options.settings.preset)}}) {
+            for (const std::filesystem::path& input : inputs) {
+                refuse_to_overwrite_input(input, options.out);
+            }
+        }
+        out.emplace(options.out, Overwrite{options.force});
+    }
+
+    std::vector<Take> takes;
+    takes.reserve(options.recordings.size());
+    for (std::size_t index = 0; index < options.recordings.size(); ++index) {
+        takes.push_back(read_labelled(options, index, request.settings.finger));
+    }
+    const Tuning tuning = [&] {
+        ProgressLine progress{"Tuning"};
+        return handscope::tune(takes, request, [&](double done) { progress.show(100 * done, "%"); });
+    }();
+
+    if (out) {
+        preset.name = options.name.empty() ? to_utf8(options.out.stem()) : options.name;
+        for (const Side side : request.sides) {
+            preset.hands[side] = tuning.settings;
+        }
+        out->write(preset_to_json(preset));
+        out->commit();
+    }
+    (options.json ? print_as_json : print_as_text)(tuning);
+    if (out && !options.json) {
+        fmt::print("\nSaved the preset to {}\n", to_utf8(options.out));
+    }
+    return exit_fine;
+}
+
+} // namespace handscope::cli
