@@ -16,6 +16,7 @@ dependencies:
   - libvulkan-loader=1.4.341
   - vulkan-memory-allocator=3.3
   - glm=1.0
+  - xsimd=14
   - fonts-conda-forge=1
   - fontconfig=2
   - assimp=6.0
@@ -29,3 +30,5 @@ dependencies:
   - fmt=12
   - nlohmann_json=3.12
   - reproc-cpp=14
+  - sqlitecpp=3
+  - zstd=1.5

@@ -1,58 +1,68 @@
-
 #include "core/retarget/retargeter.hpp"
+#include "core/retarget/skinner.hpp"
 
 namespace handscope {
 
 namespace {
 
-/// Every node moves rigidly with one joint, so a frame costs one matrix for each mapped joint.
-/// It works in OpenXR's axes throughout: the turn to humanoid axes is folded into `from_bind_`.
+/// The joints that a tracker would report for the bind pose.
+PerJoint<Pose> bind_joints(const HandFit& fit) {
+    const Pose to_openxr_axes{.orientation = glm::conjugate(to_humanoid_axes(no_rotation))};
+    PerJoint<Pose> joints;
+    std::ranges::transform(fit.frames, joints.begin(), [&](const Pose& frame) { return frame * to_openxr_axes; });
+    return joints;
+}
+
+std::vector<Attachment> attach_to_owners(const HandFit& fit) {
+    const PerJoint<Pose> joints = bind_joints(fit);
+    std::vector<Attachment> attachments;
+    attachments.reserve(fit.owners.size());
+    for (const auto& owner : fit.owners) {
+        const Joint joint = owner.value_or(Joint::wrist);
+        attachments.push_back({joint, to_matrix(inverse(joints[joint])) * uniform_scaling(fit.scale)});
+    }
+    return attachments;
+}
+
+/// Every node moves rigidly with one joint. It works in OpenXR's axes throughout.
 class AdaptiveRetargeter final : public Retargeter {
 public:
     AdaptiveRetargeter(const Rig& rig, const HandFit& fit, UpdateMode mode)
-        : Retargeter{rig.model}, mode_{mode}, scale_{fit.scale} {
+        : Retargeter{rig.model}, mode_{mode}, scale_{fit.scale}, skinner_{attach_to_owners(fit)},
+          poses_{bind_joints(fit)}, palm_{poses_[Joint::palm]} {
         driven_ = fit.bones;
-        const Pose to_openxr_axes{.orientation = glm::conjugate(to_humanoid_axes(no_rotation))};
         for (const Joint joint : joints_from_wrist) {
-            poses_[joint] = fit.frames[joint] * to_openxr_axes;
-            from_bind_[joint] = inverse(poses_[joint]);
             if (joint != Joint::wrist && fit.bones[joint]) {
                 const Joint parent = mapped_parent_of(fit.bones, joint);
-                links_.push_back({joint, parent, from_bind_[parent] * poses_[joint].position});
+                links_.push_back({joint, parent, inverse(poses_[parent]) * poses_[joint].position});
             }
         }
-        palm_to_wrist_ = from_bind_[Joint::palm] * poses_[Joint::wrist];
         const std::vector<glm::mat4> rest = rest_pose(*model_);
         for (NodeIndex node = 0; node < rest.size(); ++node) {
-            owners_.push_back(fit.owners[node].value_or(Joint::wrist));
             skin_[node] = uniform_scaling(scale_) * rest[node] * affine_inverse(model_->nodes[node].bind);
         }
     }
 
     void update(const Hand& hand) override {
-        const auto wrist = hand.active ? hand.joints[Joint::wrist].valid_pose() : std::nullopt;
-        const auto palm = hand.active ? hand.joints[Joint::palm].valid_pose() : std::nullopt;
+        if (!hand.active) {
+            lose_tracking();
+            return;
+        }
+        const auto wrist = hand.joints[Joint::wrist].valid_pose();
+        const auto palm = hand.joints[Joint::palm].valid_pose();
         if (!wrist && !palm) {
-            state_ = state_ == PoseState::rest ? PoseState::rest : PoseState::stale;
+            lose_tracking();
             return;
         }
         state_ = PoseState::tracked;
-        if (wrist && palm) {
-            palm_to_wrist_ = inverse(*palm) * *wrist;
+        if (mode_ == UpdateMode::full && wrist && palm && skinner_.try_write(hand.joints, skin_)) {
+            std::ranges::transform(hand.joints, poses_.begin(), &JointSample::pose);
+            palm_ = *palm;
+            held_ = {};
+            return;
         }
-        const PerJoint<Pose> previous = poses_;
-        held_[Joint::wrist] = !wrist;
-        set_pose(Joint::wrist, wrist ? *wrist : *palm * palm_to_wrist_);
-        for (const Link& link : links_) {
-            const JointSample& sample = hand.joints[link.joint];
-            const auto orientation = sample.orientation();
-            const auto position = mode_ == UpdateMode::full ? sample.position() : poses_[link.parent] * link.offset;
-            held_[link.joint] = !orientation || !position;
-            set_pose(link.joint, held_[link.joint] ? keep_local_pose(link, previous) : Pose{*position, *orientation});
-        }
-        for (NodeIndex node = 0; node < skin_.size(); ++node) {
-            skin_[node] = joint_skin_[owners_[node]];
-        }
+        pose_joint_by_joint(hand, wrist, palm);
+        skinner_.write(poses_, skin_);
     }
 
     Transform local(NodeIndex node) const override {
@@ -61,8 +71,7 @@ public:
             return decompose(source.local);
         }
         // As in the engine, the skeleton's root follows the palm, and root bones are posed from there.
-        glm::mat4 parent =
-            to_matrix(to_humanoid_axes(poses_[Joint::wrist] * inverse(palm_to_wrist_))) * uniform_scaling(scale_);
+        glm::mat4 parent = to_matrix(to_humanoid_axes(palm_)) * uniform_scaling(scale_);
         if (source.parent) {
             const Node& above = model_->nodes[*source.parent];
             parent = above.is_bone || !source.is_bone ? world(*source.parent) : parent * above.bind;
@@ -78,27 +87,37 @@ private:
         glm::vec3 offset;
     };
 
-    Pose keep_local_pose(const Link& link, const PerJoint<Pose>& previous) const {
-        const Pose pose = poses_[link.parent] * (inverse(previous[link.parent]) * previous[link.joint]);
-        return {pose.position, glm::normalize(pose.orientation)};
+    /// Where `child` goes if it stays as it was on a parent that moves.
+    static Pose carried(const Pose& child, const Pose& old_parent, const Pose& parent) {
+        return normalized(parent * (inverse(normalized(old_parent)) * normalized(child)));
     }
 
-    void set_pose(Joint joint, const Pose& pose) {
-        poses_[joint] = pose;
-        const glm::mat3 turn = glm::mat3_cast(pose.orientation * from_bind_[joint].orientation);
-        glm::mat4& skin = joint_skin_[joint];
-        skin = glm::mat4{turn * scale_};
-        skin[3] = glm::vec4{pose * from_bind_[joint].position, 1};
+    void lose_tracking() { state_ = state_ == PoseState::rest ? PoseState::rest : PoseState::stale; }
+
+    /// Wrist or palm must be there, and each stands in for the other.
+    void pose_joint_by_joint(const Hand& hand, const std::optional<Pose>& wrist, const std::optional<Pose>& palm) {
+        const PerJoint<Pose> previous = poses_;
+        held_[Joint::wrist] = !wrist;
+        poses_[Joint::wrist] = wrist ? *wrist : carried(previous[Joint::wrist], palm_, *palm);
+        palm_ = palm ? *palm : carried(palm_, previous[Joint::wrist], *wrist);
+        for (const Link& link : links_) {
+            const JointSample& sample = hand.joints[link.joint];
+            const auto orientation = sample.orientation();
+            const auto position = mode_ == UpdateMode::full ? sample.position() : poses_[link.parent] * link.offset;
+            held_[link.joint] = !orientation || !position;
+            poses_[link.joint] = held_[link.joint]
+                                     ? carried(previous[link.joint], previous[link.parent], poses_[link.parent])
+                                     : Pose{*position, *orientation};
+        }
     }
 
     UpdateMode mode_;
     float scale_;
+    Skinner skinner_;
     std::vector<Link> links_;
-    std::vector<Joint> owners_;
-    PerJoint<Pose> from_bind_;
+    /// Of the wrist and the linked joints. Their quaternions may be off unit length.
     PerJoint<Pose> poses_;
-    PerJoint<glm::mat4> joint_skin_;
-    Pose palm_to_wrist_;
+    Pose palm_;
 };
 
 } // namespace

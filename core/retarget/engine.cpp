@@ -1,4 +1,6 @@
+#include "core/model/tolerance.hpp"
 #include "core/retarget/retargeter.hpp"
+#include "core/retarget/skinner.hpp"
 #include "core/rig/engine_rules.hpp"
 
 namespace handscope {
@@ -24,15 +26,31 @@ public:
             wrist_anchor_ = find_wrist_anchor(fit, found);
         }
         compose(std::nullopt);
+        if (wrist_anchor_ && !joint_of(driven_, wrist_anchor_->node)) {
+            rigid_root_ = {Joint::wrist, to_matrix(inverse(posed_wrist()))};
+        }
+        if (const auto attachments = mode == UpdateMode::full ? attach_rigidly() : std::nullopt) {
+            skinner_.emplace(*attachments);
+        }
     }
 
     void update(const Hand& hand) override {
         const JointSample& palm = hand.joints[Joint::palm];
         if (!hand.active || !palm.position()) {
-            state_ = has_cache_ ? PoseState::stale : PoseState::rest;
-            compose(std::nullopt);
+            if (std::exchange(state_, has_cache_ ? PoseState::stale : PoseState::rest) == PoseState::skipped) {
+                compose(std::nullopt);
+            }
             return;
         }
+        if (skinner_ && palm.orientation() && skinner_->try_write(hand.joints, skin_)) {
+            std::ranges::transform(hand.joints, deferred_joints_.begin(), &JointSample::pose);
+            state_ = PoseState::tracked;
+            held_ = {};
+            has_cache_ = is_deferred_ = true;
+            return;
+        }
+        catch_up();
+
         root_.position = *palm.position();
         state_ = palm.orientation() ? PoseState::tracked : PoseState::skipped;
         if (state_ == PoseState::tracked) {
@@ -42,7 +60,13 @@ public:
         compose(hand.joints[Joint::wrist].valid_pose());
     }
 
-    Transform local(NodeIndex node) const override { return (state_ == PoseState::skipped ? rest_ : cache_)[node]; }
+    Transform local(NodeIndex node) const override {
+        const auto link = std::ranges::find(links_, node, &Link::node);
+        if (is_deferred_ && link != links_.end()) {
+            return {inverse(deferred(link->reference)) * deferred(link->joint), cache_[node].scale};
+        }
+        return (state_ == PoseState::skipped ? rest_ : cache_)[node];
+    }
 
 private:
     struct Link {
@@ -65,6 +89,52 @@ private:
         const NodeIndex node = fit.bones[Joint::wrist].value_or(model_->nodes[first].parent.value_or(first));
         const Pose& wrist = fit.frames[Joint::wrist];
         return {node, inverse_binds_[node] * to_matrix(Pose{wrist.position / fit.scale, wrist.orientation})};
+    }
+
+    /// The engine goes from joints to local poses and back. Where each driven bone's parent lies exactly
+    /// on its joint, those steps cancel and every node is rigid with one joint. Else this is empty.
+    std::optional<std::vector<Attachment>> attach_rigidly() const {
+        const auto lies_on = [](const Attachment& node, Joint joint) {
+            return node.joint == joint && nearly_equal(node.offset, glm::mat4{1}, 1e-5F);
+        };
+        std::vector<Attachment> nodes;
+        for (NodeIndex node = 0; node < rest_.size(); ++node) {
+            const auto parent = model_->nodes[node].parent;
+            const Attachment above = parent ? nodes[*parent] : rigid_root_;
+            const auto link = std::ranges::find(links_, node, &Link::node);
+            if (link == links_.end()) {
+                nodes.push_back({above.joint, above.offset * to_matrix(rest_[node])});
+            } else if (lies_on(above, link->reference)) {
+                nodes.push_back({link->joint, to_matrix(Transform{{}, rest_[node].scale})});
+            } else {
+                return std::nullopt;
+            }
+        }
+        if (wrist_anchor_) {
+            const Attachment& anchor = nodes[wrist_anchor_->node];
+            if (!lies_on({anchor.joint, anchor.offset * wrist_anchor_->offset}, Joint::wrist)) {
+                return std::nullopt;
+            }
+        }
+        const glm::mat4 humanoid = to_matrix(to_humanoid_axes(Pose{}));
+        for (NodeIndex node = 0; node < nodes.size(); ++node) {
+            nodes[node].offset = humanoid * nodes[node].offset * inverse_binds_[node];
+        }
+        return nodes;
+    }
+
+    Pose deferred(Joint joint) const { return to_humanoid_axes(normalized(deferred_joints_[joint])); }
+
+    /// Fills in the cache that the skinner's frames went round.
+    void catch_up() {
+        if (is_deferred_) {
+            for (const Link& link : links_) {
+                cache_[link.node] = local(link.node);
+            }
+            root_ = deferred(Joint::palm);
+            anchored_root_ = deferred(rigid_root_.joint) * decompose(rigid_root_.offset).pose;
+            is_deferred_ = false;
+        }
     }
 
     void pose_bones(const Hand& hand) {
@@ -90,14 +160,16 @@ private:
         has_cache_ = true;
     }
 
+    Pose posed_wrist() const { return decompose(worlds_[wrist_anchor_->node] * wrist_anchor_->offset).pose; }
+
     void compose(const std::optional<Pose>& tracked_wrist) {
         for (NodeIndex node = 0; node < worlds_.size(); ++node) {
             const auto parent = model_->nodes[node].parent;
-            worlds_[node] = parent ? worlds_[*parent] * to_matrix(local(node)) : to_matrix(local(node));
+            const glm::mat4 matrix = to_matrix((state_ == PoseState::skipped ? rest_ : cache_)[node]);
+            worlds_[node] = parent ? worlds_[*parent] * matrix : matrix;
         }
         if (wrist_anchor_ && tracked_wrist) {
-            const Pose wrist = decompose(worlds_[wrist_anchor_->node] * wrist_anchor_->offset).pose;
-            anchored_root_ = to_humanoid_axes(*tracked_wrist) * inverse(wrist);
+            anchored_root_ = to_humanoid_axes(*tracked_wrist) * inverse(posed_wrist());
         }
         const glm::mat4 root = to_matrix(wrist_anchor_ ? anchored_root_ : root_);
         for (NodeIndex node = 0; node < worlds_.size(); ++node) {
@@ -116,6 +188,12 @@ private:
     /// The engine leaves a body's wrist to its arm, so such a hand is shown relative to the wrist.
     std::optional<Anchor> wrist_anchor_;
     Pose anchored_root_;
+
+    Attachment rigid_root_{Joint::palm};
+    std::optional<Skinner> skinner_;
+    /// Whether the skinner posed the latest tracked frame, from these joints.
+    bool is_deferred_ = false;
+    PerJoint<Pose> deferred_joints_;
 };
 
 } // namespace

@@ -38,7 +38,8 @@ void mapping_against_assimp(benchmark::State& state, const std::filesystem::path
     state.counters["share_of_assimp"] = ours / theirs;
 }
 
-void retarget_one_hand(benchmark::State& state, const std::filesystem::path& file, RetargetMethod method) {
+void retarget_one_hand(benchmark::State& state, const std::filesystem::path& file, RetargetMethod method,
+                       UpdateMode mode) {
     const auto model = std::make_shared<const Model>(import_model(file));
     const Rig rig = make_rig(model, map_hands(*model).bones);
     const Side side = rig.hands[Side::right] ? Side::right : Side::left;
@@ -46,10 +47,11 @@ void retarget_one_hand(benchmark::State& state, const std::filesystem::path& fil
         state.SkipWithMessage("no hand");
         return;
     }
-    const auto retargeter = make_retargeter(rig, side, method, UpdateMode::full);
-    const Hand hand = Simulator{}.frame(100).hands[side];
-    while (state.KeepRunning()) {
-        retargeter->update(hand);
+    const auto retargeter = make_retargeter(rig, side, method, mode);
+    const Simulator simulator{{.faults = false}};
+    const std::array hands{simulator.frame(100).hands[side], simulator.frame(400).hands[side]};
+    for (std::size_t frame = 0; state.KeepRunning(); ++frame) {
+        retargeter->update(hands[frame % hands.size()]);
         benchmark::ClobberMemory();
     }
 }
@@ -57,7 +59,7 @@ void retarget_one_hand(benchmark::State& state, const std::filesystem::path& fil
 } // namespace
 } // namespace handscope
 
-/// usage: benchmarks [Google Benchmark's options] MODEL...
+/// usage: rig_bench [Google Benchmark's options] MODEL...
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): an unreadable model should abort the run
     using namespace handscope;
     benchmark::Initialize(&argc, argv);
@@ -65,8 +67,11 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): an unrea
         const std::string name = to_utf8(file.parent_path().filename());
         benchmark::RegisterBenchmark("map/" + name, mapping_against_assimp, file)->Unit(benchmark::kMillisecond);
         for (const RetargetMethod method : {RetargetMethod::adaptive, RetargetMethod::engine}) {
-            benchmark::RegisterBenchmark(fmt::format("{}/{}", retarget_method_names[method], name), retarget_one_hand,
-                                         file, method);
+            for (const UpdateMode mode : {UpdateMode::full, UpdateMode::rotation_only}) {
+                benchmark::RegisterBenchmark(
+                    fmt::format("{}/{}/{}", retarget_method_names[method], update_mode_names[mode], name),
+                    retarget_one_hand, file, method, mode);
+            }
         }
     }
     benchmark::RunSpecifiedBenchmarks();

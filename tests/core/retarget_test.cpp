@@ -129,6 +129,43 @@ TEST_P(Both, ShowsABodysHandRelativeToItsWrist) {
     EXPECT_EQ(posed.retargeter->driven()[Joint::wrist].has_value(), GetParam() == adaptive);
 }
 
+/// Valid frames take a shortcut. The same frames with overlong quaternions mean the same and do not.
+RC_GTEST_PROP(Retargeters, TheShortcutChangesNoPoseWhateverFollowsIt,
+              (std::uint32_t seed, bool is_engine, bool is_body)) {
+    std::mt19937 random{seed};
+    Model model = small_hand(side);
+    if (is_body) {
+        insert_node(model, 0, {.name = "Hips", .bind = to_matrix(Pose{{0, -1, 0}}), .is_bone = true});
+        insert_node(model, 1, {.name = "Arm", .parent = 0, .bind = to_matrix(Pose{{0, -0.6F, 0}}), .is_bone = true});
+        model.nodes[2].parent = 1;
+        settle(model);
+    }
+    const std::array both{Posed{model, is_engine ? engine : adaptive}, Posed{model, is_engine ? engine : adaptive}};
+    static const Simulator simulator{{.faults = false}};
+    for (int frame = 0; frame < 8; ++frame) {
+        Hand hand = simulator.frame(static_cast<std::int64_t>(random() % 1000)).hands[side];
+        JointSample& victim = hand.joints[all_joints[random() % (random() % 2 == 0 ? 2 : joint_count)]];
+        switch (random() % 8) {
+        case 0: hand.active = false; break;
+        case 1: victim.flags.clear(Flag::orientation_valid); break;
+        case 2: victim.pose.position.y = std::nanf(""); break;
+        case 3: victim.pose.orientation *= 0; break;
+        default: victim.pose.orientation *= 1.1F;
+        }
+        both[0].retargeter->update(hand);
+        for (JointSample& joint : hand.joints) {
+            joint.pose.orientation *= 3;
+        }
+        both[1].retargeter->update(hand);
+        RC_ASSERT(both[0].retargeter->state() == both[1].retargeter->state());
+        for (const Joint joint : all_joints) {
+            RC_ASSERT(bool{is_near(both[0].world(joint), both[1].world(joint), 0.01F, 0.01F)});
+            RC_ASSERT(bool{is_near(both[0].local(joint), both[1].local(joint), 0.01F, 0.01F)});
+            RC_ASSERT(both[0].retargeter->is_held(joint) == both[1].retargeter->is_held(joint));
+        }
+    }
+}
+
 TEST(Engine, SkipsAFrameWhosePalmOrientationIsInvalidAndKeepsTheCache) {
     Posed posed{small_hand(side), engine};
     Hand hand = hand_in(shapes::fist());
