@@ -31,7 +31,8 @@ int fix(const FixOptions& options) {
     const LoadedModel source = analyse(import_in_child(options.model), options.model, options.map);
     const Repair repaired = repair(source.rig, options.model, options.extract);
     // What is reported is the diagnosis of the file as written, not what the repair meant to do.
-    const LoadedModel result = analyse(import_glb(std::as_bytes(std::span{repaired.glb})), options.out);
+    const LoadedModel result = analyse(
+        import_glb(std::as_bytes(std::span{repaired.glb}), to_utf8(options.model) + ", once repaired"), options.out);
     file.write(repaired.glb);
     file.commit();
 

@@ -10,6 +10,8 @@ namespace handscope::gltf {
 
 namespace {
 
+/// Twice what the format can reach, so that a few bytes cannot claim a gigabyte.
+constexpr std::size_t best_meshopt_ratio = 2048;
 constexpr const char* draco_extension = "KHR_draco_mesh_compression";
 
 template <class Value>
@@ -87,18 +89,6 @@ void dequantize_attributes(Document& document, const Json& attributes) {
 
 } // namespace
 
-std::optional<Json> take_extension(Json& object, const char* name) {
-    if (!object.contains("extensions") || !object["extensions"].contains(name)) {
-        return std::nullopt;
-    }
-    Json extension = std::move(object["extensions"][name]);
-    object["extensions"].erase(name);
-    if (object["extensions"].empty()) {
-        object.erase("extensions");
-    }
-    return std::make_optional(std::move(extension));
-}
-
 Bytes decode_meshopt(const Json& extension, std::span<const std::byte> packed) {
     const std::size_t count = extension.at("count");
     const std::size_t stride = extension.at("byteStride");
@@ -110,7 +100,8 @@ Bytes decode_meshopt(const Json& extension, std::span<const std::byte> packed) {
                                : (stride == 2 || stride == 4) && (mode != "TRIANGLES" || count % 3 == 0);
     const bool fits_filter = filter == "NONE" || stride == 8 || (stride == 4 && filter != "QUATERNION") ||
                              (filter == "EXPONENTIAL" && stride % 4 == 0);
-    if (!fits_mode || !fits_filter || count == 0 || count > largest_model_file / stride) {
+    if (!fits_mode || !fits_filter || count == 0 ||
+        count > std::min<std::size_t>(largest_model_file, best_meshopt_ratio * packed.size()) / stride) {
         fail("a meshopt buffer view has an impossible count or stride");
     }
     Bytes bytes(count * stride);

@@ -6,9 +6,6 @@ namespace handscope::gltf {
 
 inline constexpr std::array meshopt_extensions{"EXT_meshopt_compression", "KHR_meshopt_compression"};
 
-/// Removes an extension from a glTF object and returns it.
-std::optional<Json> take_extension(Json& object, const char* name);
-
 Bytes decode_meshopt(const Json& extension, std::span<const std::byte> packed);
 
 /// These rewrite the accessors in place as plain data, and drop the extension.

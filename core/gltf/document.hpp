@@ -1,15 +1,12 @@
 #pragma once
 
 #include "core/base/files.hpp"
+#include "core/gltf/json.hpp"
 #include "core/model/transform.hpp"
-
-#include <nlohmann/json.hpp>
 
 #include <optional>
 
 namespace handscope::gltf {
-
-using Json = nlohmann::json;
 
 enum class Component : std::uint16_t { i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f32 = 5126 };
 enum class Usage : std::uint16_t { other = 0, vertices = 34962, indices = 34963 };
@@ -25,6 +22,10 @@ struct Document {
 
     /// Every component of an accessor, with normalisation and sparse values applied.
     std::vector<float> read(std::size_t accessor) const;
+    /// The same for indices and joints, which floats would round.
+    std::vector<std::uint32_t> read_integers(std::size_t accessor) const;
+    /// Throws where read() would, without reading.
+    void check_accessor(std::size_t accessor) const;
 
     /// Stores the data and returns the JSON of an accessor for it. `type` is "VEC3" or the like.
     Json store(std::span<const std::byte> bytes, Component component, std::string_view type, Usage usage);
@@ -40,16 +41,6 @@ struct Document {
 
 std::size_t components_in(std::string_view type);
 std::size_t size_of(Component component);
-
-/// The elements of an optional array member, or none.
-std::span<Json> elements(Json& object, const char* key);
-std::span<const Json> elements(const Json& object, const char* key);
-/// The member at a JSON pointer such as "/extensions/VRM", or null.
-Json* find(Json& object, const char* pointer);
-const Json* find(const Json& object, const char* pointer);
-
-void keep_only(Json& object, std::initializer_list<std::string_view> keys);
-void forget_extension(Json& json, std::string_view name);
 
 /// A node's matrix, or its translation, rotation and scale.
 Transform local_transform(const Json& node);

@@ -42,7 +42,7 @@ void tidy_directions(Document& document, std::size_t accessor) {
 }
 
 void tidy_weights(Document& document, std::size_t joints_accessor, std::size_t weights_accessor) {
-    const std::vector<float> read_joints = document.read(joints_accessor);
+    const std::vector<std::uint32_t> read_joints = document.read_integers(joints_accessor);
     std::vector<float> weights = document.read(weights_accessor);
     if (read_joints.size() != weights.size() || type_of(document, weights_accessor) != "VEC4") {
         return;
@@ -55,9 +55,7 @@ void tidy_weights(Document& document, std::size_t joints_accessor, std::size_t w
         is_off = is_off || !(std::abs(sum - 1) < 3e-7F);
         for (std::size_t slot = 0; slot < 4; ++slot) {
             shares[slot] = sum > 0 ? shares[slot] / sum : slot == 0 ? 1.0F : 0.0F;
-            joints[vertex + slot] = shares[slot] > 0 && read_joints[vertex + slot] > 0
-                                        ? static_cast<std::uint16_t>(std::min(read_joints[vertex + slot], 65535.0F))
-                                        : 0;
+            joints[vertex + slot] = shares[slot] > 0 ? static_cast<std::uint16_t>(read_joints[vertex + slot]) : 0;
             for (std::size_t earlier = 0; earlier < slot; ++earlier) {
                 if (shares[slot] > 0 && shares[earlier] > 0 && joints[vertex + earlier] == joints[vertex + slot]) {
                     shares[earlier] += std::exchange(shares[slot], 0.0F);
@@ -121,18 +119,16 @@ void MeshTransformer::flip_winding(Json& primitive) {
     constexpr int triangles = 4;
     constexpr int strip = 5;
     const int mode = primitive.value("mode", triangles);
-    const Json& counted =
-        primitive.contains("indices") ? primitive["indices"] : primitive.at("attributes").at("POSITION");
-    std::vector<std::uint32_t> indices(
-        document_.json.at("accessors").at(counted.get<std::size_t>()).at("count").get<std::size_t>());
-    if (mode < triangles || indices.empty()) {
+    if (mode < triangles || !primitive.at("attributes").contains("POSITION")) {
         return;
     }
-    std::ranges::iota(indices, 0U);
+    std::vector<std::uint32_t> indices;
     if (primitive.contains("indices")) {
-        const std::vector<float> stored = document_.read(counted);
-        std::ranges::transform(stored, indices, indices.begin(),
-                               [](float index, auto) { return static_cast<std::uint32_t>(std::max(index, 0.0F)); });
+        indices = document_.read_integers(primitive["indices"]);
+    } else {
+        indices.resize(
+            document_.json.at("accessors").at(primitive["attributes"]["POSITION"].get<std::size_t>()).at("count"));
+        std::ranges::iota(indices, 0U);
     }
     if (mode == strip) {
         indices.insert(indices.begin(), indices.front());

@@ -1,8 +1,9 @@
 #include "core/gltf/reader.hpp"
 
-#include "core/base/error.hpp"
+#include "core/base/json_parse.hpp"
 #include "core/base/text.hpp"
 #include "core/gltf/compression.hpp"
+#include "core/gltf/validation.hpp"
 #include "core/model/model.hpp"
 
 #include <assimp/Base64.hpp>
@@ -70,23 +71,32 @@ Bytes read_uri(const std::string& uri, const std::filesystem::path& folder) {
     return {bytes.begin(), bytes.end()};
 }
 
-Span range_of(const Json& view, const std::vector<Bytes>& buffers) {
+Span range_of(const Json& view, const std::vector<Span>& buffers) {
     const auto buffer = view.at("buffer").get<std::size_t>();
     const auto offset = view.value("byteOffset", std::size_t{0});
     const auto length = view.at("byteLength").get<std::size_t>();
     if (buffer >= buffers.size() || offset > buffers[buffer].size() || length > buffers[buffer].size() - offset) {
         fail("buffer {} is shorter than the file says; it may have been cut short", buffer);
     }
-    return Span{buffers[buffer]}.subspan(offset, length);
+    return buffers[buffer].subspan(offset, length);
+}
+
+void limit_data(std::size_t size) {
+    if (size > 2 * largest_model_file) {
+        fail("its data unpacks to more than {} MiB", largest_model_file >> 19U);
+    }
 }
 
 void gather_buffers(Document& document, Span glb_binary, const std::filesystem::path& folder) {
-    std::vector<Bytes> buffers;
+    std::vector<Bytes> outside;
+    std::vector<Span> buffers;
+    std::size_t stored = 0;
     for (const Json& buffer : elements(document.json, "buffers")) {
         const Span inside = buffers.empty() ? glb_binary : Span{};
-        buffers.push_back(buffer.contains("uri") ? read_uri(buffer["uri"], folder)
-                                                 : Bytes{inside.begin(), inside.end()});
+        buffers.push_back(buffer.contains("uri") ? outside.emplace_back(read_uri(buffer["uri"], folder)) : inside);
+        limit_data(stored += buffers.back().size());
     }
+    document.binary.reserve(stored);
     for (Json& view : elements(document.json, "bufferViews")) {
         Bytes decoded;
         for (const char* meshopt : meshopt_extensions) {
@@ -95,9 +105,7 @@ void gather_buffers(Document& document, Span glb_binary, const std::filesystem::
             }
         }
         const Span bytes = decoded.empty() ? range_of(view, buffers) : Span{decoded};
-        if (document.binary.size() + bytes.size() > 2 * largest_model_file) {
-            fail("its data unpacks to more than {} MiB", largest_model_file >> 19U);
-        }
+        limit_data(document.binary.size() + bytes.size());
         document.binary.resize((document.binary.size() + 3) / 4 * 4);
         view.update({{"buffer", 0}, {"byteOffset", document.binary.size()}, {"byteLength", bytes.size()}});
         document.binary.insert(document.binary.end(), bytes.begin(), bytes.end());
@@ -125,6 +133,7 @@ void gather_images(Document& document, const std::filesystem::path& folder, std:
         } catch (const Error& error) {
             notes.push_back(fmt::format("A texture is missing: {}", error.what()));
         }
+        limit_data(document.binary.size());
     }
 }
 
@@ -137,20 +146,17 @@ bool is_gltf(Span content, const std::filesystem::path& path) {
 
 Document read_document(Span content, const std::filesystem::path& folder, std::vector<std::string>& notes) {
     const Chunks chunks = split_glb(content);
-    Document document{.json = Json::parse(as_text(chunks.json), [](int depth, Json::parse_event_t, Json&) {
-                          if (depth > deepest_json) {
-                              fail("its JSON is nested more than {} deep", deepest_json);
-                          }
-                          return true;
-                      })};
+    Document document{.json = parse_json<Json>(as_text(chunks.json), deepest_json)};
     const Json* version = find(document.json, "/asset/version");
     if (version == nullptr || !version->is_string() || !version->get<std::string>().starts_with('2')) {
         fail("this is not glTF 2.0: asset.version is missing or another version");
     }
+    check_limits(document.json);
     gather_buffers(document, chunks.binary, folder);
     gather_images(document, folder, notes);
     decode_draco(document);
     dequantize(document);
+    check_geometry(document);
     return document;
 }
 

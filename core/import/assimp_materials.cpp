@@ -14,9 +14,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t most_texture_bytes = std::size_t{1} << 30U;
+
 Image embedded_image(const aiTexture& texture) {
     if (texture.mHeight == 0) {
         return decode_image({reinterpret_cast<const std::byte*>(texture.pcData), texture.mWidth});
+    }
+    if (texture.mWidth == 0 || std::max(texture.mWidth, texture.mHeight) > largest_image_side) {
+        fail("its size is outside 1 to {} pixels", largest_image_side);
     }
     Image image{texture.mWidth, texture.mHeight};
     for (const aiTexel& texel : std::span{texture.pcData, std::size_t{texture.mWidth} * texture.mHeight}) {
@@ -58,11 +63,16 @@ float alpha_cutoff(const aiMaterial& material) {
 
 void convert_materials(const aiScene& scene, const fs::path& folder, Model& model) {
     std::map<std::string, std::optional<std::size_t>> loaded;
+    std::size_t decoded = 0;
     const auto load = [&](const std::string& reference) -> std::optional<std::size_t> {
         try {
+            if (decoded >= most_texture_bytes) {
+                fail("the textures before it already take {} MiB", decoded >> 20U);
+            }
             const aiTexture* embedded = scene.GetEmbeddedTexture(reference.c_str());
             model.textures.push_back(embedded != nullptr ? embedded_image(*embedded)
                                                          : outside_image(reference, folder));
+            decoded += model.textures.back().rgba.size();
             return model.textures.size() - 1;
         } catch (const std::exception& error) {
             model.notes.push_back(fmt::format("The texture {} is not shown: {}", printable(reference), error.what()));

@@ -54,7 +54,9 @@ void add_nodes(const aiScene& scene, const aiNode& source, std::optional<NodeInd
     model.nodes.push_back(
         {.name = source.mName.C_Str(), .parent = parent, .local = local, .has_mesh = source.mNumMeshes > 0});
     for (const unsigned mesh : std::span{source.mMeshes, source.mNumMeshes}) {
-        meshes.push_back({scene.mMeshes[mesh], index});
+        if (mesh < scene.mNumMeshes) {
+            meshes.push_back({scene.mMeshes[mesh], index});
+        }
     }
     for (const aiNode* child : std::span{source.mChildren, source.mNumChildren}) {
         add_nodes(scene, *child, index, depth + 1, model, meshes);
@@ -119,11 +121,12 @@ void recover_bind_pose(Model& model, std::vector<PlacedMesh> meshes) {
     }
 }
 
-Mesh convert_mesh(const PlacedMesh& placed, Model& model) {
+/// `to_model` is scratch space with one matrix a node.
+Mesh convert_mesh(const PlacedMesh& placed, unsigned uv_set, std::span<glm::mat4> to_model, Model& model) {
     const aiMesh& source = *placed.source;
     Mesh mesh{.name = source.mName.C_Str(), .material = source.mMaterialIndex, .is_skinned = !placed.bones.empty()};
     mesh.vertices.assign(source.mNumVertices, {.weights = glm::vec4{0}});
-    std::vector<glm::mat4> to_model(model.nodes.size());
+
     to_model[placed.node] = model.nodes[placed.node].bind;
     for (const SkinBone& bone : placed.bones) {
         to_model[bone.node] = model.nodes[bone.node].bind * bone.inverse_bind;
@@ -134,6 +137,7 @@ Mesh convert_mesh(const PlacedMesh& placed, Model& model) {
             }
         }
     }
+    const aiVector3D* uvs = source.mTextureCoords[source.HasTextureCoords(uv_set) ? uv_set : 0];
     const NodeIndex carrier = mesh.is_skinned ? placed.bones.front().node : placed.node;
     for (unsigned index = 0; index < source.mNumVertices; ++index) {
         Vertex& vertex = mesh.vertices[index];
@@ -153,10 +157,11 @@ Mesh convert_mesh(const PlacedMesh& placed, Model& model) {
             const glm::vec3 normal = glm::normalize(to_glm(source.mNormals[index]) * glm::inverse(glm::mat3{matrix}));
             vertex.normal = is_finite(normal) ? normal : vertex.normal;
         }
-        if (source.HasTextureCoords(0)) {
-            vertex.uv = {source.mTextureCoords[0][index].x, 1 - source.mTextureCoords[0][index].y};
+        if (uvs != nullptr) {
+            vertex.uv = {uvs[index].x, 1 - uvs[index].y};
         }
     }
+    mesh.indices.reserve(std::size_t{3} * source.mNumFaces);
     // The winding follows the mesh's own node, even under a skin.
     const bool flipped = is_mirrored(model.nodes[placed.node].bind);
     for (const aiFace& face : std::span{source.mFaces, source.mNumFaces}) {
@@ -199,6 +204,7 @@ Model convert_scene(const aiScene& scene, const std::filesystem::path& folder) {
     find_bones(model, meshes);
     recover_bind_pose(model, meshes);
     convert_materials(scene, folder, model);
+    std::vector<glm::mat4> to_model(model.nodes.size());
     std::size_t vertices = 0;
     for (const PlacedMesh& placed : meshes) {
         vertices += placed.source->mNumVertices;
@@ -206,7 +212,9 @@ Model convert_scene(const aiScene& scene, const std::filesystem::path& folder) {
             fail("it has more than {} vertices", most_vertices);
         }
         if (placed.source->HasPositions() && placed.source->mMaterialIndex < model.materials.size()) {
-            model.meshes.push_back(convert_mesh(placed, model));
+            int uv_set = 0;
+            scene.mMaterials[placed.source->mMaterialIndex]->Get(AI_MATKEY_UVWSRC_DIFFUSE(0), uv_set);
+            model.meshes.push_back(convert_mesh(placed, uv_set, to_model, model));
         }
     }
     std::erase_if(model.meshes, [](const Mesh& mesh) { return mesh.indices.empty(); });

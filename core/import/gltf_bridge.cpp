@@ -1,6 +1,7 @@
 #include "core/import/gltf_bridge.hpp"
 
-#include "core/base/error.hpp"
+#include "core/gltf/materials.hpp"
+#include "core/gltf/validation.hpp"
 
 #include <charconv>
 #include <set>
@@ -19,41 +20,17 @@ std::optional<std::size_t> index_from_name(const std::string& name) {
     return parsed ? std::optional{index} : std::nullopt;
 }
 
-/// Also refuses what would send Assimp's recursion in circles or too deep.
-Json root_nodes(const Json& json) {
-    const auto nodes = elements(json, "nodes");
-    if (nodes.size() > most_nodes) {
-        fail("it has {} nodes, and the limit is {}", nodes.size(), most_nodes);
-    }
-    std::vector<std::optional<std::size_t>> parents(nodes.size());
-    for (std::size_t index = 0; index < nodes.size(); ++index) {
-        for (const std::size_t child : elements(nodes[index], "children")) {
-            if (child >= nodes.size() || std::exchange(parents[child], index)) {
-                fail("node {} lists a child that is missing or has another parent", index);
-            }
-        }
-    }
-    Json roots = Json::array();
-    for (std::size_t index = 0; index < nodes.size(); ++index) {
-        std::size_t depth = 0;
-        for (auto above = parents[index]; above; above = parents[*above]) {
-            if (++depth >= deepest_node) {
-                fail("its nodes form a loop, or are nested more than {} deep", deepest_node);
-            }
-        }
-        if (depth == 0) {
-            roots.push_back(index);
-        }
-    }
-    return roots;
-}
-
 void simplify_nodes(gltf::Document& document) {
     Json& json = document.json;
-    const Json roots = root_nodes(json);
+    const std::vector<std::size_t> roots = gltf::root_nodes(json);
     const auto scenes = elements(json, "scenes");
     const auto scene = json.value("scene", std::size_t{0});
-    const Json shown = scene < scenes.size() ? scenes[scene].value("nodes", roots) : roots;
+    auto shown = scene < scenes.size() ? scenes[scene].value("nodes", roots) : roots;
+    std::set<std::size_t> seen;
+    // Some exporters list children among the roots too.
+    std::erase_if(
+        shown, [&](std::size_t node) { return !std::ranges::binary_search(roots, node) || !seen.insert(node).second; });
+    shown = shown.empty() ? roots : shown;
     json["scenes"] = Json::array({{{"nodes", shown}}});
     json["scene"] = 0;
     std::set<std::size_t> used_meshes;
@@ -68,26 +45,56 @@ void simplify_nodes(gltf::Document& document) {
     }
 }
 
-void simplify_materials(Json& json) {
-    for (Json& texture : elements(json, "textures")) {
-        if (const Json* webp = gltf::find(texture, "/extensions/EXT_texture_webp/source")) {
-            texture["source"] = *webp;
+/// Leaves the attributes that a Model holds, with the base colour's UV set as the only one.
+void simplify_primitive(const Json& json, Json& primitive) {
+    keep_only(primitive, {"attributes", "indices", "material", "mode"});
+    const Json* texture =
+        primitive.contains("material")
+            ? gltf::shown_texture(json, json.at("materials").at(primitive["material"].get<std::size_t>()))
+            : nullptr;
+    const Json source = std::exchange(primitive.at("attributes"), Json::object());
+    const auto keep = [&](const std::string& name, const std::string& as) {
+        if (source.contains(name)) {
+            primitive["attributes"][as] = source[name];
         }
-        keep_only(texture, {"source"});
-    }
-    const auto is_loaded = [&](const Json& reference) {
-        const Json& texture = json.at("textures").at(reference.at("index").get<std::size_t>());
-        return texture.contains("source") &&
-               json.at("images").at(texture["source"].get<std::size_t>()).contains("bufferView");
     };
+    keep("POSITION", "POSITION");
+    keep("NORMAL", "NORMAL");
+    keep(fmt::format("TEXCOORD_{}", texture != nullptr ? gltf::mapping_of(*texture).set : 0), "TEXCOORD_0");
+    for (int set = 0;; ++set) {
+        const std::string joints = fmt::format("JOINTS_{}", set);
+        const std::string weights = fmt::format("WEIGHTS_{}", set);
+        if (!source.contains(joints) || !source.contains(weights)) {
+            return;
+        }
+        keep(joints, joints);
+        keep(weights, weights);
+    }
+}
+
+void simplify_materials(Json& json) {
     std::size_t index = 0;
     for (Json& material : elements(json, "materials")) {
-        keep_only(material, {"pbrMetallicRoughness", "alphaMode", "alphaCutoff"});
-        material["name"] = std::to_string(index++);
-        if (Json* surface = gltf::find(material, "/pbrMetallicRoughness")) {
-            const bool textured = surface->contains("baseColorTexture") && is_loaded((*surface)["baseColorTexture"]);
-            keep_only(*surface, {"baseColorFactor", textured ? "baseColorTexture" : ""});
+        const Json* texture = gltf::shown_texture(json, material);
+        Json surface = material.value("pbrMetallicRoughness", Json::object());
+        keep_only(surface, {"baseColorFactor"});
+        if (texture != nullptr) {
+            surface["baseColorTexture"] = {{"index", texture->at("index")}};
+            if (const Json transform = gltf::mapping_of(*texture).transform; !transform.empty()) {
+                surface["baseColorTexture"]["extensions"][gltf::texture_transform] = transform;
+            }
         }
+        keep_only(material, {"alphaMode", "alphaCutoff"});
+        material.update({{"name", std::to_string(index++)}, {"pbrMetallicRoughness", surface}});
+    }
+    for (Json& texture : elements(json, "textures")) {
+        const Json* source = gltf::image_of(texture);
+        texture = source != nullptr ? Json{{"source", *source}} : Json::object();
+    }
+    for (Json& image : elements(json, "images")) {
+        keep_only(image, {"bufferView"});
+        // We tell the type from the content. Assimp only needs one that is well-formed.
+        image["mimeType"] = "image/png";
     }
 }
 
@@ -117,16 +124,14 @@ std::string simplified_for_assimp(gltf::Document document) {
     Json& json = document.json;
     keep_only(json, {"asset", "scene", "scenes", "nodes", "meshes", "skins", "materials", "textures", "images",
                      "accessors", "bufferViews"});
-    json["extensionsUsed"] = Json::array({"KHR_texture_transform"});
+    json["extensionsUsed"] = Json::array({gltf::texture_transform});
     for (Json& mesh : elements(json, "meshes")) {
         keep_only(mesh, {"name", "primitives"});
+        mesh.emplace("primitives", Json::array());
+        std::erase_if(mesh["primitives"].get_ref<Json::array_t&>(),
+                      [](const Json& primitive) { return !primitive.at("attributes").contains("POSITION"); });
         for (Json& primitive : elements(mesh, "primitives")) {
-            keep_only(primitive, {"attributes", "indices", "material", "mode"});
-        }
-    }
-    for (const Json& accessor : elements(json, "accessors")) {
-        if (accessor.at("count").get<std::size_t>() > 6 * most_vertices) {
-            fail("an accessor has more than {} elements", 6 * most_vertices);
+            simplify_primitive(json, primitive);
         }
     }
     for (Json& skin : elements(json, "skins")) {

@@ -1,7 +1,7 @@
 #include "core/import/import.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/text.hpp"
+#include "core/base/json.hpp"
 #include "core/gltf/reader.hpp"
 #include "core/import/assimp_scene.hpp"
 #include "core/import/gltf_bridge.hpp"
@@ -27,12 +27,13 @@ const aiScene& checked(const aiScene* scene, const Assimp::Importer& importer) {
 
 Model import_gltf(std::span<const std::byte> content, const std::filesystem::path& folder) {
     std::vector<std::string> notes;
-    const gltf::Document document = gltf::read_document(content, folder, notes);
-    const std::string glb = simplified_for_assimp(document);
+    gltf::Document document = gltf::read_document(content, folder, notes);
+    const gltf::Json source = document.json;
+    const std::string glb = simplified_for_assimp(std::move(document));
     Assimp::Importer importer;
     const aiScene& scene = checked(importer.ReadFileFromMemory(glb.data(), glb.size(), steps, "glb"), importer);
     Model model = convert_scene(scene, folder);
-    restore_from_gltf(document.json, model);
+    restore_from_gltf(source, model);
     model.notes.insert(model.notes.begin(), notes.begin(), notes.end());
     model.left_behind.clear();
     link_bones(model);
@@ -56,26 +57,33 @@ Model import_other(const std::filesystem::path& path) {
     return model;
 }
 
+/// Turns whatever the libraries throw into an Error that starts with `name`.
+Model explained(const std::string& name, const auto& read) {
+    try {
+        return read();
+    } catch (const gltf::Json::exception& error) {
+        fail("{}: cannot read the model: malformed glTF: {}", name, json_error_text(error));
+    } catch (const std::bad_alloc&) {
+        fail("{}: cannot read the model: it needs more memory than there is", name);
+    } catch (const std::exception& error) {
+        fail("{}: cannot read the model: {}", name, error.what());
+    }
+}
+
 } // namespace
 
 Model import_model(const std::filesystem::path& path) {
     const Bytes content = read_file(path, largest_model_file);
-    try {
+    return explained(to_utf8(path), [&] {
         if (content.empty()) {
             fail("the file is empty");
         }
         return gltf::is_gltf(content, path) ? import_gltf(content, path.parent_path()) : import_other(path);
-    } catch (const gltf::Json::exception& error) {
-        const std::string_view what = error.what();
-        fail("{}: cannot read the model: malformed glTF: {}", to_utf8(path),
-             printable(what.substr(what.find(' ') + 1, 200)));
-    } catch (const std::exception& error) {
-        fail("{}: cannot read the model: {}", to_utf8(path), error.what());
-    }
+    });
 }
 
-Model import_glb(std::span<const std::byte> content) {
-    return import_gltf(content, {});
+Model import_glb(std::span<const std::byte> content, const std::string& name) {
+    return explained(name, [&] { return import_gltf(content, {}); });
 }
 
 } // namespace handscope

@@ -1,9 +1,7 @@
 #include "core/mapping/map_file.hpp"
 
-#include "core/base/error.hpp"
-#include "core/base/text.hpp"
-
-#include <nlohmann/json.hpp>
+#include "core/base/json.hpp"
+#include "core/base/json_parse.hpp"
 
 namespace handscope {
 
@@ -12,6 +10,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::uintmax_t largest_map_file = std::uintmax_t{4} << 20U;
+constexpr int deepest_map = 16;
 
 std::string to_text(const Json& json, int indent = -1) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
@@ -102,13 +101,7 @@ std::string map_to_json(const Model& model, const BoneMaps& bones) {
 BoneMaps load_map(const std::filesystem::path& path, const Model& model) {
     const Bytes content = read_file(path, largest_map_file);
     try {
-        const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
-            if (depth > 16) {
-                fail("this is no bone map: it is nested too deeply");
-            }
-            return true;
-        };
-        const Json json = Json::parse(as_text(content), limit_depth, true, true);
+        const auto json = parse_json<Json>(as_text(content), deepest_map, JsonComments::allowed);
         if (!json.contains("hands") || !json["hands"].is_object()) {
             fail(R"(this is no bone map: it has no object "hands")");
         }
@@ -124,8 +117,7 @@ BoneMaps load_map(const std::filesystem::path& path, const Model& model) {
         }
         return maps;
     } catch (const Json::exception& error) {
-        const std::string_view what = error.what();
-        fail("{}: not valid JSON: {}", to_utf8(path), printable(what.substr(what.find(' ') + 1, 200)));
+        fail("{}: not valid JSON: {}", to_utf8(path), json_error_text(error));
     } catch (const Error& error) {
         fail("{}: {}", to_utf8(path), error.what());
     }

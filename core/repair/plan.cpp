@@ -246,11 +246,4 @@ RepairPlan plan_repair(const Rig& rig) {
     return Planner{rig}.plan();
 }
 
-bool nearly_equal(const glm::mat4& a, const glm::mat4& b, float tolerance) {
-    const auto is_near = [&](int column) {
-        return glm::distance(a[column], b[column]) <= tolerance * std::max(glm::length(a[column]), 1e-6F);
-    };
-    return is_near(0) && is_near(1) && is_near(2) && is_near(3);
-}
-
 } // namespace handscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/tolerance.hpp"
 #include "core/rig/rig.hpp"
 
 namespace handscope {
@@ -32,7 +33,5 @@ struct RepairPlan {
 };
 
 RepairPlan plan_repair(const Rig& rig);
-
-bool nearly_equal(const glm::mat4& a, const glm::mat4& b, float tolerance = 2e-5F);
 
 } // namespace handscope

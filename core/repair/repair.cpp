@@ -1,17 +1,17 @@
 #include "core/repair/repair.hpp"
 
-#include "core/base/error.hpp"
+#include "core/base/json.hpp"
 #include "core/gltf/mesh_edits.hpp"
+#include "core/gltf/pruning.hpp"
 #include "core/gltf/reader.hpp"
 #include "core/gltf/writer.hpp"
 #include "core/repair/extract.hpp"
+#include "core/repair/extract_materials.hpp"
 #include "core/repair/rewrite.hpp"
 
 namespace handscope {
 
 namespace {
-
-using gltf::Json;
 
 /// Writes the rig's model as a new document, and makes the rig describe that document.
 gltf::Document write_anew(Rig& rig, gltf::Document materials) {
@@ -29,30 +29,6 @@ gltf::Document write_anew(Rig& rig, gltf::Document materials) {
     return gltf::write_document(*rig.model, std::move(materials));
 }
 
-/// Keeps the materials of the extracted hand's meshes, with their textures, and lists what goes.
-gltf::Document materials_only(gltf::Document document, std::vector<std::string>& left_behind) {
-    Json& json = document.json;
-    const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
-    for (const auto& [key, what] : {std::pair{"\"animations\"", "animations"},
-                                    {"\"targets\"", "morph targets"},
-                                    {"\"COLOR_0\"", "vertex colours"},
-                                    {"\"TEXCOORD_1\"", "further UV sets"},
-                                    {"\"humanBones\"", "VRM data"}}) {
-        if (text.contains(key)) {
-            left_behind.emplace_back(what);
-        }
-    }
-    gltf::keep_only(json, {"asset", "materials", "textures", "images", "samplers", "bufferViews", "extensionsUsed",
-                           "extensionsRequired"});
-    const Json used = json.value("extensionsUsed", Json::array());
-    for (const std::string name : used) {
-        if (!name.contains("_materials_") && !name.contains("_texture_")) {
-            gltf::forget_extension(json, name);
-        }
-    }
-    return document;
-}
-
 Repair repair_document(Rig rig, const Bytes& content, const std::filesystem::path& source,
                        std::optional<Side> extract) {
     Repair result{.scale = rig.scale, .left_behind = rig.model->left_behind};
@@ -67,10 +43,11 @@ Repair repair_document(Rig rig, const Bytes& content, const std::filesystem::pat
         result.changes.push_back(fmt::format("Cut the {} hand out, scaled it by {:.6g} and centred it on the palm.",
                                              side_names[*extract], rig.scale));
         rig = extract_hand(rig, *extract);
-        document = materials_only(std::move(document), result.left_behind);
+        keep_only_materials(document.json, *rig.model, result.left_behind);
     }
     if (extract || !is_gltf) {
         document = write_anew(rig, std::move(document));
+        gltf::drop_unused_materials(document.json);
     }
     for (const BoneMap& bones : rig.maps()) {
         if (std::ranges::any_of(bones, [&](const auto& bone) { return bone && !rig.model->nodes[*bone].gltf_index; })) {
@@ -102,6 +79,8 @@ Repair repair(const Rig& rig, const std::filesystem::path& source, std::optional
     const Bytes content = read_file(source, largest_model_file);
     try {
         return repair_document(rig, content, source, extract);
+    } catch (const gltf::Json::exception& error) {
+        fail("{}: cannot repair the model: malformed glTF: {}", to_utf8(source), json_error_text(error));
     } catch (const std::exception& error) {
         fail("{}: cannot repair the model: {}", to_utf8(source), error.what());
     }

@@ -14,7 +14,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HANDSCOPE_BUILD", ROOT / "build/release"))
 HANDSCOPE = BUILD / "handscope"
-IS_SANITIZED = BUILD.name == "sanitizers"
+IS_SANITIZED = BUILD.name in ("sanitizers", "threads")
 PATIENCE_S = int(os.environ.get("HANDSCOPE_PATIENCE", "60"))
 OWN_HAND = ROOT / "assets/hand_right.glb"
 VALIDATION = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_KHRONOS_VALIDATION_VALIDATE_SYNC": "true"}

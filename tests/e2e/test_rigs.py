@@ -1,4 +1,6 @@
 import base64
+import contextlib
+import io
 import json
 import os
 import random
@@ -9,6 +11,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from generated_rigs import Glb, decorated, hand
 from harness import HANDSCOPE, OWN_HAND, eventually, node, refusal, report, run
 from PIL import Image, ImageChops
 from screen import pixels_near
@@ -148,6 +151,43 @@ def test_textures_are_drawn(tmp_path, kind):
     assert len(pixels_near(Image.open(tmp_path / "shot.png"), (220, 30, 30), 35)[0]) > 5000
 
 
+def extract(glb, folder):
+    result = report("fix", glb.write(folder / "source.glb"), "-o", folder / "hand.glb", "--extract", "right")
+    assert node("validate.mjs", folder / "hand.glb")[str(folder / "hand.glb")]["errors"] == []
+    return result["left_behind"], Glb(folder / "hand.glb")
+
+
+def test_an_extracted_hand_takes_only_its_own_materials_and_names_what_it_leaves(tmp_path):
+    glb = decorated(hand(100))
+    glb.json["nodes"][glb.node("Watch")] = {"name": "COLOR_0"}
+    glb.json["materials"].reverse()
+    glb.json["meshes"][0]["primitives"][0]["material"] = 1
+    left_behind, extracted = extract(glb, tmp_path)
+    assert left_behind == ["animations", "morph targets", "VRM data"]
+    assert [material["name"] for material in extracted.json["materials"]] == ["Skin"]
+    assert len(extracted.json["textures"]) == len(extracted.json["images"]) == 1
+    png = extracted.view(extracted.json["images"][0]["bufferView"])
+    assert Image.open(io.BytesIO(png)).getpixel((0, 0)) == (255, 0, 0)
+
+
+def test_an_extracted_hands_texture_lies_where_it_lay(tmp_path):
+    glb = decorated(hand(100))
+    attributes = glb.json["meshes"][0]["primitives"][0]["attributes"]
+    attributes["TEXCOORD_1"] = glb.store([[0.25, 0.5]] * glb.json["accessors"][attributes["POSITION"]]["count"])
+    moved = {"texCoord": 1, "extensions": {"KHR_texture_transform": {"offset": [0.125, 0], "scale": [2, 0.5]}}}
+    glb.json["extensionsUsed"].append("KHR_texture_transform")
+    glb.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] |= moved
+    glb.json["materials"][0] |= {"emissiveTexture": {"index": 1} | moved, "occlusionTexture": {"index": 1}}
+    left_behind, extracted = extract(glb, tmp_path)
+    assert "textures that are mapped unlike the base colour" in left_behind
+    place = [material["name"] for material in extracted.json["materials"]].index("Skin")
+    material = extracted.json["materials"][place]
+    assert set(material["pbrMetallicRoughness"]["baseColorTexture"]) == set(material["emissiveTexture"]) == {"index"}
+    assert "occlusionTexture" not in material
+    uvs = extracted.json["accessors"][extracted.json["meshes"][place]["primitives"][0]["attributes"]["TEXCOORD_0"]]
+    assert struct.unpack_from("<2f", extracted.view(uvs["bufferView"])) == pytest.approx((0.625, 0.25))
+
+
 def test_fix_says_what_another_format_loses(repairs):
     assert "texture maps other than the base colour" in repairs["rocketbox-biped"][2]["left_behind"]
 
@@ -226,6 +266,17 @@ def test_an_importer_that_crashes_costs_a_message(tmp_path):
     os.kill(int(eventually(lambda: children.read_text().split())[0]), signal.SIGKILL)
     assert "the importer crashed" in parent.communicate()[1]
     assert parent.returncode == 2
+
+
+def test_a_stuck_importer_ends_with_its_parent(tmp_path):
+    parent = stuck_importer(tmp_path)
+    children = Path(f"/proc/{parent.pid}/task/{parent.pid}/children")
+    child = Path("/proc", eventually(lambda: children.read_text().split())[0])
+    eventually(lambda: "partner" in (child / "wchan").read_text(), "the importer to wait on the pipe")
+    parent.kill()
+    parent.communicate()
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+        eventually(lambda: "zombie" in (child / "status").read_text(), "the importer to end")
 
 
 @pytest.mark.long
