@@ -50,6 +50,12 @@ public:
     /// Waits for the GPU.
     Image draw(const Picture& picture);
 
+    /// The same in two steps that never wait, for live frames. Start again only once is_busy() is false.
+    void start(const Picture& picture);
+    bool is_busy() const;
+    /// The started picture, once, when it is finished; else null. Images that nobody holds are used again.
+    std::shared_ptr<const Image> collect();
+
 private:
     struct State;
     std::unique_ptr<State> state_;

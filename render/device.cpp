@@ -45,7 +45,9 @@ std::optional<std::uint32_t> drawing_queue(const vk::raii::PhysicalDevice& gpu, 
 /// Any real GPU beats a software one. Zero is unusable.
 int merit(const vk::raii::PhysicalDevice& gpu, vk::SurfaceKHR surface) {
     const vk::PhysicalDeviceProperties properties = gpu.getProperties();
-    if (properties.apiVersion < vulkan_version || !drawing_queue(gpu, surface)) {
+    const auto depth_uses = gpu.getFormatProperties(depth_format).optimalTilingFeatures;
+    if (properties.apiVersion < vulkan_version || !drawing_queue(gpu, surface) ||
+        !(depth_uses & vk::FormatFeatureFlagBits::eDepthStencilAttachment)) {
         return 0;
     }
     using enum vk::PhysicalDeviceType;
@@ -95,8 +97,11 @@ Device::Device(const GpuRequest& request) : instance{make_instance(context, requ
 
     const vk::PhysicalDeviceVulkan13Features modern{.shaderDemoteToHelperInvocation = vk::True,
                                                     .dynamicRendering = vk::True};
-    const auto info =
-        vk::DeviceCreateInfo{.pNext = &modern}.setQueueCreateInfos(queue_info).setPEnabledExtensionNames(extensions);
+    // Without this, indices end at 16 million, short of the most vertices that a model may have.
+    const vk::PhysicalDeviceFeatures features{.fullDrawIndexUint32 = physical.getFeatures().fullDrawIndexUint32};
+    const auto info = vk::DeviceCreateInfo{.pNext = &modern, .pEnabledFeatures = &features}
+                          .setQueueCreateInfos(queue_info)
+                          .setPEnabledExtensionNames(extensions);
     logical = request.create_device ? vk::raii::Device{physical, request.create_device(*physical, info)}
                                     : vk::raii::Device{physical, info};
     queue = logical.getQueue(queue_family, 0);

@@ -7,6 +7,8 @@
 
 namespace handscope::render {
 
+inline constexpr vk::Format depth_format = vk::Format::eD32Sfloat;
+
 struct Device {
     explicit Device(const GpuRequest& request);
 

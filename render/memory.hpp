@@ -55,8 +55,6 @@ private:
     vk::raii::ImageView view_{nullptr};
 };
 
-inline constexpr vk::Format depth_format = vk::Format::eD32Sfloat;
-
 vk::raii::ImageView make_view(const Device& device, vk::Image image, vk::Format format);
 
 /// Orders all earlier work on the image before all later work. A frame has too few passes to gain

@@ -1,5 +1,6 @@
 #include "render/renderer.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace handscope::render {
@@ -12,14 +13,18 @@ struct ImageCanvas::State {
                      vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc}};
     Buffer pixels{device, vk::DeviceSize{4} * size.x* size.y, vk::BufferUsageFlagBits::eTransferDst, Access::cpu_reads};
     Renderer renderer{device, static_cast<vk::Format>(format)};
+    bool is_busy = false;
+    std::vector<std::shared_ptr<Image>> images;
+
+    Image blank() const { return {size.x, size.y, Bytes(pixels.size())}; }
 };
 
 ImageCanvas::ImageCanvas(const Gpu& gpu, glm::uvec2 size) : state_{std::make_unique<State>(gpu.device(), size)} {}
 
 ImageCanvas::~ImageCanvas() = default;
 
-Image ImageCanvas::draw(const Picture& picture) {
-    auto& [device, size, target, pixels, renderer] = *state_;
+void ImageCanvas::start(const Picture& picture) {
+    auto& [device, size, target, pixels, renderer, is_busy, images] = *state_;
     renderer.reserve();
     const vk::raii::CommandBuffer& commands = renderer.record(picture, {target.handle(), target.view(), size});
     transition(commands, target.handle(), vk::ImageLayout::eColorAttachmentOptimal,
@@ -29,9 +34,34 @@ Image ImageCanvas::draw(const Picture& picture) {
                                                    .imageExtent = {size.x, size.y, 1}});
     finish_writes(commands);
     renderer.submit();
-    device.queue.waitIdle();
-    Image image{size.x, size.y, Bytes(pixels.size())};
-    pixels.read(image.rgba);
+    is_busy = true;
+}
+
+bool ImageCanvas::is_busy() const {
+    return state_->is_busy;
+}
+
+Image ImageCanvas::draw(const Picture& picture) {
+    start(picture);
+    state_->renderer.await_latest(UINT64_MAX);
+    state_->is_busy = false;
+    Image image = state_->blank();
+    state_->pixels.read(image.rgba);
+    return image;
+}
+
+std::shared_ptr<const Image> ImageCanvas::collect() {
+    if (!state_->is_busy || !state_->renderer.await_latest(0)) {
+        return nullptr;
+    }
+    state_->is_busy = false;
+    auto& images = state_->images;
+    const auto unused = std::ranges::find(images, 1, &std::shared_ptr<Image>::use_count);
+    const auto& image =
+        unused != images.end() ? *unused : images.emplace_back(std::make_shared<Image>(state_->blank()));
+    // use_count() orders nothing. Letting go of a copy puts this after the reads of whoever let go last.
+    std::shared_ptr<Image>{image}.reset();
+    state_->pixels.read(image->rgba);
     return image;
 }
 

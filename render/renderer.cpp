@@ -42,6 +42,11 @@ vk::Semaphore Renderer::reserve() {
     return slot.target_ready;
 }
 
+bool Renderer::await_latest(std::uint64_t nanoseconds) const {
+    const Slot& latest = slots_[(current_ + slots_.size() - 1) % slots_.size()];
+    return device_.logical.waitForFences(*latest.finished, vk::True, nanoseconds) == vk::Result::eSuccess;
+}
+
 vk::ClearValue Renderer::background() const {
     const glm::vec3 color = target_is_srgb_ ? glm::convertSRGBToLinear(background_srgb) : background_srgb;
     return {.color = {std::array{color.r, color.g, color.b, 1.0F}}};

@@ -25,6 +25,8 @@ public:
     const vk::raii::CommandBuffer& record(const Picture& picture, const Target& target);
     /// With `done`, the GPU first waits for the semaphore of reserve() and signals `done` at the end.
     void submit(vk::Semaphore done = {});
+    /// Whether the GPU finishes the latest picture within that time.
+    bool await_latest(std::uint64_t nanoseconds) const;
 
 private:
     struct Slot {

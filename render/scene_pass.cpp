@@ -46,7 +46,9 @@ void draw_capsules(const Uploader& uploader, DrawConstants constants, std::span<
 } // namespace
 
 FrameData::FrameData(const Device& device, const Pipelines& pipelines, vk::DeviceSize size)
-    : buffer{device, size, vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eVertexBuffer,
+    : buffer{device, size,
+             vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eVertexBuffer |
+                 vk::BufferUsageFlagBits::eTransferSrc,
              Access::cpu_writes},
       descriptor{device, pipelines.matrices_layout, vk::DescriptorType::eStorageBuffer} {
     const vk::DescriptorBufferInfo info{buffer.handle(), 0, vk::WholeSize};
@@ -62,11 +64,13 @@ std::shared_ptr<const GpuModel> ScenePass::find(const std::shared_ptr<const Mode
     return found != models_.end() ? found->uploaded : nullptr;
 }
 
-void ScenePass::prepare_billboard(const Uploader& uploader, const std::shared_ptr<const Image>& image) {
+void ScenePass::prepare_billboard(const Uploader& uploader, const std::shared_ptr<const Image>& image,
+                                  const Buffer& room, vk::DeviceSize offset) {
     if (!billboard_texture_ || billboard_texture_->size() != glm::uvec2{image->width, image->height}) {
         billboard_texture_ = std::make_shared<Texture>(uploader, *image);
     } else if (image != billboard_image_) {
-        billboard_texture_->replace(uploader, *image);
+        room.write(image->rgba, offset);
+        billboard_texture_->replace(uploader.commands, room.handle(), offset);
     }
     billboard_image_ = image;
     uploader.in_use.push_back(billboard_texture_);
@@ -87,16 +91,17 @@ void ScenePass::prepare(const Uploader& uploader, const Scene& scene, std::optio
             matrices_.push_back(instance.placement * matrix);
         }
     }
-    if (scene.billboard) {
-        prepare_billboard(uploader, scene.billboard->image);
-    }
     const auto matrices = std::as_bytes(std::span{matrices_});
     const auto gizmos = std::as_bytes(std::span{scene.gizmos});
-    if (const std::size_t size = matrices.size() + gizmos.size(); !data || data->buffer.size() < size) {
+    const std::size_t pixels = scene.billboard ? scene.billboard->image->rgba.size() : 0;
+    if (const std::size_t size = matrices.size() + gizmos.size() + pixels; !data || data->buffer.size() < size) {
         data.emplace(uploader.device, uploader.pipelines, std::bit_ceil(std::max<std::size_t>(size, 65536)));
     }
     data->buffer.write(matrices);
     data->buffer.write(gizmos, matrices.size());
+    if (scene.billboard) {
+        prepare_billboard(uploader, scene.billboard->image, data->buffer, matrices.size() + gizmos.size());
+    }
 }
 
 void ScenePass::draw_meshes(const Uploader& uploader, const Scene& scene, DrawConstants constants) const {

@@ -5,7 +5,7 @@
 
 namespace handscope::render {
 
-/// A frame's skin matrices and gizmos on their way to the GPU.
+/// A frame's skin matrices, gizmos and billboard on their way to the GPU.
 struct FrameData {
     FrameData(const Device& device, const Pipelines& pipelines, vk::DeviceSize size);
 
@@ -28,7 +28,8 @@ private:
     };
 
     std::shared_ptr<const GpuModel> find(const std::shared_ptr<const Model>& model) const;
-    void prepare_billboard(const Uploader& uploader, const std::shared_ptr<const Image>& image);
+    void prepare_billboard(const Uploader& uploader, const std::shared_ptr<const Image>& image, const Buffer& room,
+                           vk::DeviceSize offset);
     void draw_meshes(const Uploader& uploader, const Scene& scene, DrawConstants constants) const;
 
     std::vector<CachedModel> models_;

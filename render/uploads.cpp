@@ -15,6 +15,17 @@ std::array<vk::Offset3D, 2> whole_level(glm::uvec2 size, std::uint32_t level) {
     return {vk::Offset3D{}, vk::Offset3D{corner.x, corner.y, 1}};
 }
 
+/// Keeps one pixel in `step` each way. Vulkan promises only 4,096 a side.
+Image thinned(const Image& image, std::uint32_t step) {
+    Image result{(image.width + step - 1) / step, (image.height + step - 1) / step};
+    for (std::size_t y = 0; y < image.height; y += step) {
+        for (std::size_t x = 0; x < image.width; x += step) {
+            result.rgba.append_range(std::span{image.rgba}.subspan(4 * (y * image.width + x), 4));
+        }
+    }
+    return result;
+}
+
 } // namespace
 
 vk::Buffer Uploader::stage(std::span<const std::byte> bytes) const {
@@ -39,17 +50,17 @@ Texture::Texture(const Uploader& uploader, const Image& image)
         vk::WriteDescriptorSet{.dstSet = descriptor(), .descriptorType = vk::DescriptorType::eCombinedImageSampler}
             .setImageInfo(info),
         {});
-    replace(uploader, image);
+    replace(uploader.commands, uploader.stage(image.rgba), 0);
 }
 
-void Texture::replace(const Uploader& uploader, const Image& image) const {
+void Texture::replace(const vk::raii::CommandBuffer& commands, vk::Buffer pixels, vk::DeviceSize offset) const {
     using enum vk::ImageLayout;
-    const vk::raii::CommandBuffer& commands = uploader.commands;
     const vk::Image target = image_.handle();
     transition(commands, target, eUndefined, eTransferDstOptimal);
-    commands.copyBufferToImage(
-        uploader.stage(image.rgba), target, eTransferDstOptimal,
-        vk::BufferImageCopy{.imageSubresource = mip(0), .imageExtent = {image.width, image.height, 1}});
+    commands.copyBufferToImage(pixels, target, eTransferDstOptimal,
+                               vk::BufferImageCopy{.bufferOffset = offset,
+                                                   .imageSubresource = mip(0),
+                                                   .imageExtent = {size().x, size().y, 1}});
     for (std::uint32_t level = 0; level < image_.shape().levels; ++level) {
         if (level > 0) {
             const vk::ImageBlit halve{mip(level - 1), whole_level(size(), level - 1), mip(level),
@@ -75,7 +86,12 @@ GpuModel::GpuModel(const Uploader& uploader, const Model& model) {
     }
     finish_writes(uploader.commands);
     for (const Image& image : model.textures) {
-        textures.emplace_back(uploader, image);
+        const std::uint32_t limit = uploader.device.properties.limits.maxImageDimension2D;
+        if (const std::uint32_t side = std::max(image.width, image.height); side > limit) {
+            textures.emplace_back(uploader, thinned(image, (side + limit - 1) / limit));
+        } else {
+            textures.emplace_back(uploader, image);
+        }
     }
 }
 

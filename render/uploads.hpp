@@ -21,8 +21,8 @@ class Texture {
 public:
     Texture(const Uploader& uploader, const Image& image);
 
-    /// The image must have the same size.
-    void replace(const Uploader& uploader, const Image& image) const;
+    /// From pixels of the same size that lie in a buffer.
+    void replace(const vk::raii::CommandBuffer& commands, vk::Buffer pixels, vk::DeviceSize offset) const;
     vk::DescriptorSet descriptor() const { return descriptor_.set(); }
     glm::uvec2 size() const { return image_.shape().size; }
 

@@ -20,6 +20,12 @@ vk::SurfaceFormatKHR choose_format(const Device& device) {
     fail("The display offers no 8-bit colour format to Vulkan.");
 }
 
+/// Opaque is the lowest bit, and not every surface offers it. Our alpha is 1, so any other will do.
+vk::CompositeAlphaFlagBitsKHR choose_alpha(const vk::SurfaceCapabilitiesKHR& limits) {
+    const VkCompositeAlphaFlagsKHR offered{limits.supportedCompositeAlpha};
+    return static_cast<vk::CompositeAlphaFlagBitsKHR>(offered & (~offered + 1));
+}
+
 struct WindowImage {
     vk::Image image;
     vk::raii::ImageView view;
@@ -50,6 +56,7 @@ struct WindowCanvas::State {
                                                        .imageArrayLayers = 1,
                                                        .imageUsage = vk::ImageUsageFlagBits::eColorAttachment,
                                                        .preTransform = limits.currentTransform,
+                                                       .compositeAlpha = choose_alpha(limits),
                                                        .presentMode = vk::PresentModeKHR::eFifo,
                                                        .clipped = vk::True,
                                                        .oldSwapchain = swapchain});

@@ -3,6 +3,7 @@
 #include "app/headset/vulkan_graphics.hpp"
 #include "app/platform/isolated_import.hpp"
 #include "app/workspace/workspace.hpp"
+#include "core/xr/patience.hpp"
 
 namespace handscope::cli {
 
@@ -22,12 +23,8 @@ int doctor(const DoctorOptions& options) {
         status = live.status();
         ladder = xr::climb_ladder(status, latest, model);
         const Time waited = std::chrono::steady_clock::now() - started;
-        // Waiting cannot mend these.
-        const bool is_final = status.failure && (status.failure->step <= xr::Step::extension || status.awaits_user);
-        // Starting a runtime can take a while, and that is not the wait that the user asked for.
-        const Time allowed = status.settled ? patience : patience + 15s;
         const bool is_timed = status.timing.samples_per_second > 0;
-        if (is_final || waited >= allowed || (ladder.back().step == xr::Step::model && is_timed)) {
+        if (xr::should_give_up(status, waited, patience) || (ladder.back().step == xr::Step::model && is_timed)) {
             break;
         }
         progress.show(to_seconds(waited), " s");

@@ -9,8 +9,7 @@ namespace handscope {
 namespace {
 
 using xr::check;
-
-constexpr XrViewConfigurationType stereo = XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO;
+using xr::stereo;
 
 VkFormat choose_format(XrSession session) {
     const auto offered = xr::enumerate("xrEnumerateSwapchainFormats", std::int64_t{},
@@ -52,7 +51,9 @@ public:
         const XrSwapchainImageAcquireInfo acquire{XR_TYPE_SWAPCHAIN_IMAGE_ACQUIRE_INFO};
         const XrSwapchainImageWaitInfo wait{XR_TYPE_SWAPCHAIN_IMAGE_WAIT_INFO, nullptr, XR_INFINITE_DURATION};
         check(xrAcquireSwapchainImage(swapchain_.get(), &acquire, &index_), "xrAcquireSwapchainImage");
-        check(xrWaitSwapchainImage(swapchain_.get(), &wait), "xrWaitSwapchainImage");
+        // A timeout counts as a success, and leaves the image unfit to draw into.
+        while (check(xrWaitSwapchainImage(swapchain_.get(), &wait), "xrWaitSwapchainImage") == XR_TIMEOUT_EXPIRED) {
+        }
     }
 
     XrSwapchainSubImage draw(render::BorrowedCanvas& canvas, const render::Scene& scene, const render::Camera& camera) {

@@ -80,6 +80,12 @@ render::GpuRequest request_for(const xr::Instance& instance, XrSystemId system) 
     call<PFN_xrGetVulkanGraphicsRequirementsKHR>(
         instance, has_enable2 ? "xrGetVulkanGraphicsRequirements2KHR" : "xrGetVulkanGraphicsRequirementsKHR", system,
         &requirements);
+    const auto major = XR_VERSION_MAJOR(requirements.minApiVersionSupported);
+    const auto minor = XR_VERSION_MINOR(requirements.minApiVersionSupported);
+    if (XR_MAKE_VERSION(major, minor, 0) > XR_MAKE_VERSION(VK_API_VERSION_MAJOR(render::vulkan_version),
+                                                           VK_API_VERSION_MINOR(render::vulkan_version), 0)) {
+        fail("the runtime needs Vulkan {}.{}, which is newer than Handscope's", major, minor);
+    }
     return (has_enable2 ? request_through_enable2 : request_through_enable)(instance, system);
 }
 

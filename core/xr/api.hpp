@@ -50,6 +50,8 @@ inline constexpr const char* clock = "XR_KHR_convert_timespec_time";
 #endif
 } // namespace extension
 
+inline constexpr XrViewConfigurationType stereo = XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO;
+
 class CallFailed : public Error {
 public:
     CallFailed(const char* call, XrResult result);
@@ -96,9 +98,14 @@ template <class Element, class Call>
 std::vector<Element> enumerate(const char* name, const Element& blank, Call call) {
     std::uint32_t count = 0;
     check(call(0U, &count, static_cast<Element*>(nullptr)), name);
-    std::vector<Element> elements(count, blank);
-    if (count > 0) {
-        check(call(count, &count, elements.data()), name);
+    std::vector<Element> elements;
+    // The list may grow between the calls.
+    while (count > elements.size()) {
+        elements.assign(count, blank);
+        const XrResult result = call(count, &count, elements.data());
+        if (result != XR_ERROR_SIZE_INSUFFICIENT || count <= elements.size()) {
+            check(result, name);
+        }
     }
     elements.resize(count);
     return elements;

@@ -7,14 +7,7 @@
 
 namespace handscope::xr {
 
-namespace {
-
 using namespace std::chrono_literals;
-
-/// About half a minute.
-constexpr std::size_t most_queued_frames = 3000;
-
-} // namespace
 
 Connection::Connection(Channel& channel, const GraphicsApi& graphics, bool headset_view, std::stop_token stop)
     : channel_{channel}, graphics_{graphics}, wants_headset_view_{headset_view}, stop_{std::move(stop)} {}
@@ -165,13 +158,7 @@ void Connection::publish_status() {
 void Connection::publish_frame(Frame frame) {
     clock_offset_ = clock_offset_.value_or(elapsed() - frame.time);
     frame.time = latest_ = std::max(frame.time + *clock_offset_, latest_ + 1us);
-    channel_.frames.with([&](std::deque<Frame>& frames) {
-        if (frames.size() == most_queued_frames) {
-            frames.pop_front();
-            ++status_.dropped_frames;
-        }
-        frames.push_back(frame);
-    });
+    status_.dropped_frames += channel_.frames.with([&](FrameQueue& frames) { return frames.push(frame); }) ? 0 : 1;
 }
 
 void Connection::publish_end_of_session() {

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "core/base/guarded.hpp"
+#include "core/xr/frame_queue.hpp"
 #include "core/xr/graphics.hpp"
 #include "core/xr/status.hpp"
 
 #include <atomic>
-#include <deque>
 #include <stop_token>
 
 namespace handscope::xr {
 
 /// All that the XR thread shares with its consumer.
 struct Channel {
-    Guarded<std::deque<Frame>> frames;
+    Guarded<FrameQueue> frames;
     Guarded<Status> status;
     Guarded<TrackingRequest> request;
     std::atomic<bool> reconnect = false;

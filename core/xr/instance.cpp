@@ -16,6 +16,16 @@
 
 namespace handscope::xr {
 
+namespace {
+
+#ifdef _WIN32
+constexpr const char* convert_time_name = "xrConvertWin32PerformanceCounterToTimeKHR";
+#else
+constexpr const char* convert_time_name = "xrConvertTimespecTimeToTimeKHR";
+#endif
+
+} // namespace
+
 std::vector<std::string> offered_extensions() {
     std::vector<std::string> names;
     const auto list = [](auto... array) { return xrEnumerateInstanceExtensionProperties(nullptr, array...); };
@@ -46,6 +56,9 @@ Instance::Instance(std::vector<std::string> extensions) : extensions_{std::move(
                                     .enabledExtensionCount = static_cast<std::uint32_t>(names.size()),
                                     .enabledExtensionNames = names.data()};
     check(xrCreateInstance(&info, handle_.out()), "xrCreateInstance");
+    if (has(extension::clock)) {
+        convert_time_ = function<PFN_xrVoidFunction>(convert_time_name);
+    }
 }
 
 bool Instance::has(std::string_view extension) const {
@@ -90,16 +103,14 @@ XrTime Instance::now() const {
 #ifdef _WIN32
     LARGE_INTEGER clock{};
     QueryPerformanceCounter(&clock);
-    const char* name = "xrConvertWin32PerformanceCounterToTimeKHR";
-    const auto convert = function<PFN_xrConvertWin32PerformanceCounterToTimeKHR>(name);
+    const auto convert = reinterpret_cast<PFN_xrConvertWin32PerformanceCounterToTimeKHR>(convert_time_);
 #else
     timespec clock{};
     clock_gettime(CLOCK_MONOTONIC, &clock);
-    const char* name = "xrConvertTimespecTimeToTimeKHR";
-    const auto convert = function<PFN_xrConvertTimespecTimeToTimeKHR>(name);
+    const auto convert = reinterpret_cast<PFN_xrConvertTimespecTimeToTimeKHR>(convert_time_);
 #endif
     XrTime time = 0;
-    check(convert(handle(), &clock, &time), name);
+    check(convert(handle(), &clock, &time), convert_time_name);
     return time;
 }
 

@@ -33,6 +33,7 @@ public:
 private:
     std::vector<std::string> extensions_;
     Handle<XrInstance> handle_{xrDestroyInstance};
+    PFN_xrVoidFunction convert_time_ = nullptr;
 };
 
 } // namespace handscope::xr

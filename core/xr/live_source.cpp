@@ -22,9 +22,13 @@ LiveSource::~LiveSource() {
 }
 
 void LiveSource::advance(Time /*elapsed*/, const FrameSink& sink) {
-    for (const Frame& frame : channel_->frames.exchange({})) {
-        sink(frame);
-    }
+    taken_.clear();
+    channel_->frames.with([&](FrameQueue& queued) { std::swap(queued, taken_); });
+    taken_.for_each(sink);
+}
+
+void LiveSource::read_status(Status& status) const {
+    channel_->status.with([&](const Status& shared) { status = shared; });
 }
 
 Status LiveSource::status() const {

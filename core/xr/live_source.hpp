@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/hand/source.hpp"
+#include "core/xr/frame_queue.hpp"
 #include "core/xr/status.hpp"
 
 #include <future>
@@ -24,12 +24,15 @@ public:
 
     void advance(Time elapsed, const FrameSink& sink) override;
     Status status() const;
+    /// Reuses the storage of `status`, so that asking every frame allocates nothing.
+    void read_status(Status& status) const;
     void request(const TrackingRequest& request);
     /// Tries again at once, even after the runtime asked us to exit.
     void reconnect();
 
 private:
     std::shared_ptr<Channel> channel_;
+    FrameQueue taken_;
     std::future<void> finished_;
     std::jthread thread_;
 };

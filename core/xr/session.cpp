@@ -8,7 +8,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr XrViewConfigurationType stereo = XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO;
 constexpr Time headless_period = Time{1s} / 90;
 
 Handle<XrSession> create_session(const Instance& instance, XrSystemId system, const Graphics* graphics) {
@@ -106,7 +105,8 @@ void Session::run_display_frame(const FrameSink& sink) {
     const auto locate = [&]() -> const Frame& { return frame.emplace(sampler_.sample(state.predictedDisplayTime)); };
     const XrCompositionLayerBaseHeader* layer = nullptr;
     if (presenter_ && state.shouldRender != XR_FALSE) {
-        layer = presenter_->draw({state.predictedDisplayTime, sampler_.space(), status_.space_changes, locate});
+        layer =
+            presenter_->draw({state.predictedDisplayTime, sampler_.space(), status_.space_changes, std::cref(locate)});
     }
     if (!frame) {
         locate();

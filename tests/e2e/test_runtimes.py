@@ -230,6 +230,7 @@ def test_the_window_lives_through_a_whole_session_life_cycle(runtime, screen, tm
         ({}, ["--no-headset-view"], {"session headless"}),
         ({"extensions": HANDS + VULKAN}, ["--no-headset-view"], {"session vulkan_enable2"}),
         ({"refuses_graphics": True}, [], {"session headless"}),
+        ({"vulkan_minor": 9}, [], {"session headless"}),
     ],
     ids=str,
 )

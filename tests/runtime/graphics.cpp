@@ -12,7 +12,8 @@ constexpr std::uint32_t eye_pixels = 64;
 void give_requirements(Runtime& self, XrGraphicsRequirementsVulkanKHR* requirements) {
     self.has_graphics_requirements = true;
     // As Oculus has answered.
-    requirements->minApiVersionSupported = requirements->maxApiVersionSupported = XR_MAKE_VERSION(1, 0, 0);
+    requirements->minApiVersionSupported = requirements->maxApiVersionSupported =
+        XR_MAKE_VERSION(1, self.setting("vulkan_minor", 0), 0);
 }
 
 void name_gpu(Runtime& self, VkInstance vulkan, VkPhysicalDevice* gpu) {
@@ -110,7 +111,13 @@ void add_graphics_functions(Functions& functions) {
     });
     PROVIDE(xrWaitSwapchainImage, nullptr, [](Runtime& self, auto handle, auto) {
         self.require(!self.session->has_located, "located hands before the frame's last wait");
+        Swapchain& swapchain = self.swapchains.at(handle);
+        // Every other wait times out, which is a success code but leaves the image unfit to use.
+        if (swapchain.has_timed_out = !swapchain.has_timed_out; swapchain.has_timed_out) {
+            return XR_TIMEOUT_EXPIRED;
+        }
         advance(self, handle, acquired, waited);
+        return XR_SUCCESS;
     });
     PROVIDE(xrReleaseSwapchainImage, nullptr,
             [](Runtime& self, auto handle, auto) { advance(self, handle, waited, released); });

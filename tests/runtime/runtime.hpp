@@ -18,6 +18,7 @@ struct Swapchain {
     VkImage image = VK_NULL_HANDLE;
     VkDeviceMemory memory = VK_NULL_HANDLE;
     enum class Stage : std::uint8_t { released, acquired, waited } stage = Stage::released;
+    bool has_timed_out = false;
 };
 
 struct Tracker {
@@ -71,6 +72,8 @@ struct Runtime {
     std::optional<Session> session;
     std::map<XrSwapchain, Swapchain> swapchains;
     std::map<XrHandTrackerEXT, Tracker> trackers;
+    /// Each space's origin in the room.
+    std::map<XrSpace, handscope::Pose> spaces;
     std::vector<std::string> paths;
 };
 

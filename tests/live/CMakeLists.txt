@@ -1,0 +1,3 @@
+add_executable(live_frames main.cpp counters.cpp)
+target_link_libraries(live_frames PRIVATE handscope_app ${CMAKE_DL_LIBS})
+target_link_options(live_frames PRIVATE LINKER:--wrap=vkDeviceWaitIdle,--wrap=vkGetInstanceProcAddr)
