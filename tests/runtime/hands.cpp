@@ -71,6 +71,7 @@ void answer_extensions(Runtime& self, const Tracker& tracker, const Hand& hand, 
 void locate(Runtime& self, const Tracker& tracker, const XrHandJointsLocateInfoEXT& info,
             XrHandJointLocationsEXT& out) {
     Session& session = *self.session;
+    refuse_if(info.time <= 0 && self.setting("may_be_probed", false), XR_ERROR_TIME_INVALID);
     self.require(session.running && out.jointCount == joint_count && info.time > 0, "located joints wrongly");
     self.require(session.device == VK_NULL_HANDLE || info.time == session.display_time,
                  "did not locate at the predicted display time");

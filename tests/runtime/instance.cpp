@@ -21,6 +21,8 @@ void create_instance(Runtime& self, const XrInstanceCreateInfo& info, XrInstance
     const std::span names{info.enabledExtensionNames, info.enabledExtensionCount};
     self.enabled = {names.begin(), names.end()};
     for (const std::string& name : self.enabled) {
+        refuse_if(self.setting("may_be_probed", false) && !std::ranges::contains(offered(self), name),
+                  XR_ERROR_EXTENSION_NOT_PRESENT);
         self.require(std::ranges::contains(offered(self), name), "enabled an extension that is not offered");
     }
     self.has_graphics_requirements = false;

@@ -112,6 +112,16 @@ handscope::Pose head() {
     return handscope::still_hands({}).head.pose;
 }
 
+/// STAGE is the room. The script's "local_origin" is a position and a quaternion, xyzw.
+handscope::Pose origin_of(const Runtime& self, XrReferenceSpaceType type) {
+    const auto local = self.setting("local_origin", std::array<float, 7>{0, 0, 0, 0, 0, 0, 1});
+    return type == XR_REFERENCE_SPACE_TYPE_VIEW ? head()
+           : type == XR_REFERENCE_SPACE_TYPE_LOCAL
+               ? handscope::Pose{{local[0], local[1], local[2]},
+                                 glm::quat::wxyz(local[6], local[3], local[4], local[5])}
+               : handscope::Pose{};
+}
+
 } // namespace
 
 void add_session_functions(Functions& functions) {
@@ -139,12 +149,13 @@ void add_session_functions(Functions& functions) {
     PROVIDE(xrCreateReferenceSpace, nullptr, [](Runtime& self, auto, auto info, auto space) {
         self.require(info->referenceSpaceType != XR_REFERENCE_SPACE_TYPE_STAGE || self.setting("stage", true),
                      "asked for a space that is not offered");
-        *space = self.create<XrSpace>();
+        self.spaces[*space = self.create<XrSpace>()] =
+            origin_of(self, info->referenceSpaceType) * handscope::xr::from_xr(info->poseInReferenceSpace);
     });
     PROVIDE(xrDestroySpace, nullptr, [](Runtime& self, auto space) { self.destroy(space); });
-    PROVIDE(xrLocateSpace, nullptr, [](Runtime&, auto, auto, auto, auto location) {
-        location->locationFlags = located;
-        location->pose = to_xr(head());
+    PROVIDE(xrLocateSpace, nullptr, [](Runtime& self, auto space, auto base, auto, auto location) {
+        location->locationFlags = self.setting("spaces_lost", false) ? 0 : located;
+        location->pose = to_xr(inverse(self.spaces.at(base)) * self.spaces.at(space));
     });
     PROVIDE(xrLocateViews, nullptr, [](Runtime&, auto, auto, auto state, auto capacity, auto count, auto out) {
         state->viewStateFlags = located;

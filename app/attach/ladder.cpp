@@ -1,0 +1,191 @@
+#include "app/attach/ladder.hpp"
+
+#include "core/base/text.hpp"
+#include "core/rig/diagnosis.hpp"
+#include "core/xr/remedies.hpp"
+
+namespace handscope::attach {
+
+namespace {
+
+using layer::Call;
+using layer::Known;
+using xr::Step;
+
+constexpr const char* no_instance_remedy =
+    "Start the program in its VR mode, as an OpenXR and not an OpenVR program. If a launcher hands the start to a "
+    "process that is already running, as steam:// does, attach to the game itself. If the program tried and failed, "
+    "the "
+    "runtime or an extension that it demands is missing: handscope doctor says which are there.";
+
+bool has_scene_checklist(const Conduct& conduct) {
+    const std::string engine = lower_case(conduct.engine);
+    return engine.contains("godot") || engine.contains("reckfell");
+}
+
+std::string how_to_enable(const Conduct& conduct) {
+    const std::string engine = lower_case(conduct.engine);
+    return std::string{
+        has_scene_checklist(conduct) ? scene_checklist.front()
+        : engine.contains("unity")   ? "Switch on a hand tracking feature in the project's OpenXR settings."
+        : engine.contains("unreal")  ? "Enable the OpenXRHandTracking plugin."
+                                     : "Name XR_EXT_hand_tracking among the extensions that xrCreateInstance enables."};
+}
+
+/// Empty where the runtime is at fault and the step's usual remedy applies.
+std::string remedy_for(Call call, XrResult error) {
+    switch (error) {
+    case XR_ERROR_TIME_INVALID:
+        return "Pass the predictedDisplayTime from xrWaitFrame. A headless session may have none, and must convert the "
+               "system's clock.";
+    case XR_ERROR_HANDLE_INVALID:
+        return "The call names a session, tracker or space that is null or already destroyed.";
+    case XR_ERROR_VALIDATION_FAILURE:
+        return call == Call::locate ? "Set each struct's type, and give every array room for exactly 26 joints."
+                                    : "Check the call's structs. XR_APILAYER_LUNARG_core_validation names the field.";
+    case XR_ERROR_SESSION_LOST:
+    case XR_ERROR_INSTANCE_LOST: return "The runtime has gone. The program must destroy its handles and connect again.";
+    case XR_ERROR_GRAPHICS_DEVICE_INVALID:
+    case XR_ERROR_GRAPHICS_REQUIREMENTS_CALL_MISSING:
+        return "Ask for the graphics requirements first, and render on the GPU that the runtime names.";
+    case XR_ERROR_SESSION_NOT_READY: return "Call xrBeginSession only once xrPollEvent reports the state READY.";
+    case XR_ERROR_API_VERSION_UNSUPPORTED: return "Ask for OpenXR 1.0.";
+    default: return call == Call::locate ? "Restart the runtime. If this lasts, send this report to its maker." : "";
+    }
+}
+
+/// The first thing that the program failed to do, or that the runtime refused it.
+std::optional<xr::Failure> first_failure(const Status& status, const xr::Status& runtime) {
+    const auto omitted = [&](std::string_view deed) {
+        return fmt::format("the program {} {}", status.is_over() ? "never" : "has not", deed);
+    };
+    if (!status.conduct) {
+        return xr::Failure{Step::runtime, omitted("created an OpenXR instance"), no_instance_remedy};
+    }
+    const Conduct& conduct = *status.conduct;
+    const auto refusal = [&](Step step, Call call) {
+        return xr::Failure{step, describe_failures(conduct, call), remedy_for(call, conduct.calls[call].last_error)};
+    };
+    const auto succeeded = [&](Call call) { return conduct.calls[call].calls > conduct.calls[call].failures; };
+    const auto fails = [&](Call call) { return conduct.calls[call].is_failing; };
+    const auto lacking = [&](Step step, Call call, std::string_view deed, const char* remedy) {
+        return fails(call) ? refusal(step, call) : xr::Failure{step, omitted(deed), remedy};
+    };
+
+    if (fails(Call::create_instance)) {
+        return refusal(Step::runtime, Call::create_instance);
+    }
+    if (!conduct.enabled_hands) {
+        const bool is_missing = conduct.offers_hands == Known::no;
+        return xr::Failure{
+            Step::extension,
+            fmt::format("the program never enabled XR_EXT_hand_tracking{}{}",
+                        is_missing                           ? ", which the runtime does not offer"
+                        : conduct.offers_hands == Known::yes ? ", which is on offer"
+                                                             : "",
+                        conduct.asked_for_hand_functions ? "; it still asked for the extension's functions" : ""),
+            is_missing ? xr::remedy_for(Step::extension, runtime) + " --replay gives the program hands on any runtime."
+                       : how_to_enable(conduct)};
+    }
+    if (!conduct.system) {
+        return lacking(Step::headset, Call::get_system, "asked for a headset", "The program must call xrGetSystem.");
+    }
+    if (conduct.supports_hands == Known::no) {
+        return xr::Failure{Step::system, "supportsHandTracking = false"};
+    }
+    if (!succeeded(Call::create_session)) {
+        return lacking(Step::session, Call::create_session, "created a session",
+                       "The program must call xrCreateSession.");
+    }
+    if (!succeeded(Call::begin_session)) {
+        return lacking(Step::session, Call::begin_session, "begun its session",
+                       "Put the headset on. The program must poll events, and call xrBeginSession on READY.");
+    }
+    if (fails(Call::create_tracker) || !succeeded(Call::create_tracker)) {
+        return lacking(Step::tracker, Call::create_tracker, "created a hand tracker",
+                       "Call xrCreateHandTrackerEXT for each hand once the session exists.");
+    }
+    if (fails(Call::locate) || !succeeded(Call::locate)) {
+        return lacking(Step::hand, Call::locate, "called xrLocateHandJointsEXT",
+                       "Call it every frame, for each tracker, at the predicted display time.");
+    }
+    if (!status.is_over() && !status.is_receiving) {
+        return xr::Failure{Step::hand, "the program has stopped calling xrLocateHandJointsEXT",
+                           "Let the program run on, if it is loading or stands in a debugger."};
+    }
+    return std::nullopt;
+}
+
+xr::Status runtime_status(const Status& status) {
+    xr::Status runtime{.settled = true};
+    if (const auto& conduct = status.conduct) {
+        runtime.runtime = conduct->runtime;
+        runtime.runtime_version = conduct->runtime_version;
+        runtime.system = conduct->system.value_or("");
+        runtime.state = status.is_over() && conduct->was_focused ? xr::SessionState::focused : conduct->state;
+        runtime.running = status.is_over() || conduct->is_running;
+        runtime.locate_error = describe_failures(*conduct, Call::locate);
+    }
+    runtime.failure = first_failure(status, runtime);
+    return runtime;
+}
+
+/// The common ladder words some steps for Handscope's own session.
+void reword(xr::Rung& rung, const Status& status) {
+    const Conduct& conduct = *status.conduct;
+    const bool is_replay = !status.replay.empty();
+    if (rung.step == Step::system && conduct.supports_hands != Known::yes) {
+        rung.detail = is_replay ? "the replay supplies them" : "the runtime did not say";
+    } else if (rung.step == Step::session) {
+        rung.detail = status.is_over() ? "it ran" : xr::session_state_names[conduct.state];
+    } else if (rung.step == Step::tracker && conduct.had_tracker[Side::left] != conduct.had_tracker[Side::right]) {
+        rung.detail = conduct.had_tracker[Side::left] ? "left only" : "right only";
+    } else if (rung.step == Step::focus && status.is_over()) {
+        rung.detail = rung.ok ? "the session was FOCUSED" : "the program never saw its session FOCUSED";
+    } else if (rung.step >= Step::hand && rung.step != Step::model && !rung.ok && is_replay) {
+        rung.remedy = "The replay gives what the recording holds. Move to a moment with a tracked hand.";
+    }
+}
+
+} // namespace
+
+std::vector<xr::Rung> climb_ladder(const Status& status, const std::optional<xr::Rung>& model) {
+    const xr::Status runtime = runtime_status(status);
+    auto ladder = xr::climb_ladder(runtime, status.is_over() ? status.best : status.latest,
+                                   model.value_or(xr::Rung{Step::model, true}));
+    if (!model && ladder.back().step == Step::model) {
+        ladder.pop_back();
+    }
+    for (xr::Rung& rung : ladder) {
+        if (!runtime.failure || rung.step != runtime.failure->step) {
+            reword(rung, status);
+        }
+    }
+    return ladder;
+}
+
+std::span<const std::string_view> engine_checklist(const Status& status) {
+    return std::span{scene_checklist}.first(
+        status.conduct && has_scene_checklist(*status.conduct) ? scene_checklist.size() : 0);
+}
+
+std::string diagnosis_text(const std::vector<xr::Rung>& ladder, const Status& status) {
+    std::string text;
+    for (const xr::Rung& rung : ladder) {
+        text += fmt::format("{:5} {:25} {}\n", rung.ok ? "ok" : "FAIL", step_names[rung.step], printable(rung.detail));
+        text += rung.ok ? "" : fmt::format("\nWhat to do: {}\n", rung.remedy);
+    }
+    if (const auto checklist = engine_checklist(status); !checklist.empty()) {
+        text += fmt::format("\nIf the hands still stand still in the scene:\n- {}\n", fmt::join(checklist, "\n- "));
+    }
+    text += '\n';
+    for (const auto& [label, value] : describe(status)) {
+        text += fmt::format("{:19} {}\n", label + ":", value);
+    }
+    for (const std::string& warning : warnings(status)) {
+        text += fmt::format("Warning: {}\n", warning);
+    }
+    return text;
+}
+
+} // namespace handscope::attach
