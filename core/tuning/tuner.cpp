@@ -3,7 +3,6 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/tuning/choice.hpp"
-#include "core/tuning/distribution.hpp"
 
 namespace handscope {
 
@@ -25,16 +24,18 @@ struct Case {
 
 class Tuner {
 public:
-    Tuner(std::span<const Take> takes, const TuneRequest& request, const Progress& progress)
+    Tuner(std::span<const LabelledTake> takes, const TuneRequest& request, const Progress& progress)
         : request_{request}, progress_{progress}, metric_{request.settings.metric},
-          result_{.settings = request.settings, .errors = ErrorMap{search_grids[metric_]}} {
-        const bool has_labels = std::ranges::any_of(takes, [](const Take& take) { return take.labels.has_value(); });
+          result_{.settings = request.settings,
+                  .errors = ErrorMap{search_grids[metric_]},
+                  .histogram = Histogram{metric_}} {
+        const bool has_labels = std::ranges::any_of(takes, [](const auto& item) { return item.labels.has_value(); });
         result_.evidence = has_labels ? Evidence::labels : Evidence::distribution;
-        for (const Take& take : takes) {
-            if (has_labels && !take.labels) {
+        for (const auto& [take, labels] : takes) {
+            if (has_labels && !labels) {
                 note("{} has no labels, so it is left out.", printable(take.name));
             } else {
-                add_case(take);
+                add_case(take, labels);
             }
         }
     }
@@ -68,14 +69,15 @@ private:
         result_.notes.push_back(fmt::format(format, std::forward<Args>(args)...));
     }
 
-    void add_case(const Take& take) {
+    void add_case(const Take& take, const std::optional<Labels>& given) {
         const PinchTrace& trace = take.traces[metric_];
         if (const auto reason = why_unmeasurable(trace, request_.sides)) {
             fail("{}: {}; use the center metric", take.name, *reason);
         }
         Case added{.take = &take, .number = with_pinches_};
         for (const Side side : request_.sides) {
-            const std::vector<Label> labels = take.labels ? take.labels->pinches : infer_labels(trace, side);
+            const std::vector<Label> labels = given ? given->pinches : infer_labels(trace, side);
+            result_.histogram.add(trace, side, labels);
             for (const LabelWindow& window : label_windows(labels, side, trace)) {
                 added.labels.push_back(window.label);
             }
@@ -220,9 +222,17 @@ private:
 
 } // namespace
 
-Tuning tune(std::span<const Take> takes, const TuneRequest& request, const Progress& progress) {
+Tuning tune(std::span<const LabelledTake> takes, const TuneRequest& request, const Progress& progress) {
     validate(request.settings);
     return Tuner{takes, request, progress}.run();
+}
+
+Tuning tune(std::span<const Take> takes, const TuneRequest& request, const Progress& progress) {
+    std::vector<LabelledTake> labelled;
+    for (const Take& take : takes) {
+        labelled.push_back({take, take.labels});
+    }
+    return tune(labelled, request, progress);
 }
 
 } // namespace handscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/tuning/distribution.hpp"
 #include "core/tuning/sweep.hpp"
 #include "core/tuning/take.hpp"
 
@@ -53,10 +54,19 @@ struct Tuning {
     /// The recommendation, then each preset.
     std::vector<Contender> contenders;
     std::optional<CrossValidation> validation;
+    /// Both go by the inferred pinches where there are no labels.
     ErrorMap errors;
+    Histogram histogram;
+};
+
+/// A take with labels that stand in for its own.
+struct LabelledTake {
+    const Take& take;
+    std::optional<Labels> labels;
 };
 
 /// Searches every pair of thresholds. Throws an Error if a take lacks what the metric needs.
+Tuning tune(std::span<const LabelledTake> takes, const TuneRequest& request, const Progress& progress);
 Tuning tune(std::span<const Take> takes, const TuneRequest& request, const Progress& progress = [](double) {});
 
 inline Tuning tune(const Take& take, const TuneRequest& request = {}) {

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/tuning/export.hpp"
+
+#include <variant>
+
+/// What the Pinch panel asks of the lab. The user has already agreed to overwrite any path here.
+namespace handscope::lab {
+
+/// The lab reads no recording until its panel has been seen.
+struct Wake {};
+/// Empty for both, which gives them the settings of the hand that was chosen before.
+struct ChooseHand {
+    std::optional<Side> hand;
+};
+/// For the chosen hand or hands.
+struct Configure {
+    PinchSettings settings;
+};
+/// Applies the recommendation, as soon as there is one.
+struct Tune {};
+struct UndoTune {};
+struct Cancel {};
+struct ShowMoment {
+    Time time;
+};
+
+struct AddRecording {
+    std::filesystem::path path;
+};
+struct RemoveRecording {
+    std::size_t index;
+};
+/// For one of the added recordings, or else the one under study.
+struct LoadLabels {
+    std::filesystem::path path;
+    std::optional<std::size_t> added;
+};
+struct SaveLabels {
+    std::filesystem::path path;
+};
+enum class LabelSource : std::uint8_t { runtime, detector, no_pinch, none };
+struct ReplaceLabels {
+    LabelSource source;
+};
+
+struct StartCalibration {};
+struct StopCalibration {};
+
+struct LoadPreset {
+    std::filesystem::path path;
+};
+struct SavePreset {
+    std::filesystem::path path;
+};
+struct ExportCode {
+    std::filesystem::path path;
+    Language language;
+    GameEngine engine;
+};
+
+} // namespace handscope::lab
+
+namespace handscope {
+
+using LabIntent =
+    std::variant<lab::Wake, lab::ChooseHand, lab::Configure, lab::Tune, lab::UndoTune, lab::Cancel, lab::ShowMoment,
+                 lab::AddRecording, lab::RemoveRecording, lab::LoadLabels, lab::SaveLabels, lab::ReplaceLabels,
+                 lab::StartCalibration, lab::StopCalibration, lab::LoadPreset, lab::SavePreset, lab::ExportCode>;
+
+} // namespace handscope
