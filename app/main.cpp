@@ -1,10 +1,9 @@
+#include "app/cli/command_line.hpp"
 #include "app/cli/commands.hpp"
 #include "app/platform/isolated_import.hpp"
 #include "app/platform/system.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-
-#include <CLI/CLI.hpp>
 
 namespace handscope::cli {
 
@@ -16,33 +15,9 @@ constexpr const char* examples = R"(Examples:
   handscope                              live hands, or the simulator if there is no runtime
   handscope glove.fbx                    drive your own model, and see what the engine will do with it
   handscope doctor                       why do I see no hand?
-  handscope record take.csv --seconds 10
-  handscope pinch take.csv --enter 20 --release 35
+  handscope record take.hands --seconds 10
+  handscope pinch take.hands --enter 20 --release 35
   handscope fix glove.fbx -o glove.glb)";
-
-template <class Target, class Key, std::size_t Size>
-void add_choice(CLI::App& command, const std::string& name, Target& target, const EnumNames<Key, Size>& names,
-                const std::string& help, std::size_t first = 0) {
-    const auto store = [&target, &names](const std::string& word) {
-        const Key key = *find_named(names, word);
-        target = key;
-    };
-    const std::vector<std::string> words{names.begin() + first, names.end()};
-    command.add_option_function<std::string>(name, store, help)
-        ->transform(CLI::IsMember(words, CLI::ignore_case))
-        ->type_name("");
-}
-
-template <class Target>
-CLI::Option* add_seconds(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
-    const auto store = [&target, name](double seconds) {
-        if (!(seconds >= 0 && seconds <= longest_time_s)) {
-            fail("{} {}: expected a number of seconds, 0 or more", name, seconds);
-        }
-        target = seconds;
-    };
-    return command.add_option_function<double>(name, store, help)->type_name("SECONDS");
-}
 
 glm::uvec2 parse_size(const std::string& text) {
     std::istringstream stream{lower_case(text)};
@@ -55,139 +30,142 @@ glm::uvec2 parse_size(const std::string& text) {
     return size;
 }
 
-/// Holds the options while they are parsed, and the chosen command afterwards.
-class CommandLine {
-public:
-    CommandLine() {
-        app_.set_version_flag("--version", "Handscope " HANDSCOPE_VERSION);
-        app_.footer(examples)->require_subcommand(0, 1);
-        app_.get_formatter()->enable_footer_formatting(false);
-        add_window();
-        add_live_commands();
-        add_pinch();
-        add_model_commands();
+void add_retargeting(CLI::App& command, RetargetMethod& method, UpdateMode& update) {
+    add_choice(command, "--retarget", method, retarget_method_names,
+               "What you wanted (default), or what the engine does");
+    add_choice(command, "--update", update, update_mode_names, "Move and turn bones (default), or only turn them");
+}
+
+void add_window(CLI::App& app, WindowOptions& options) {
+    app.add_option("FILE", options.files, "Models, recordings and bone maps to open in the window")->type_name("");
+    add_choice(app, "--source", options.source, source_choice_names,
+               "auto uses OpenXR when it can, and else the simulator");
+    app.add_flag("--no-headset-view", options.no_headset_view, "Draw nothing in the headset");
+    add_choice(app, "--panel", options.panel, panel_names, "The panel to show first");
+    add_seconds(app, "--at", options.at, "Start paused at this time");
+    app.add_option_function<std::string>(
+           "--size", [&options](const std::string& text) { options.size = parse_size(text); },
+           "The window's size in pixels")
+        ->type_name("WxH");
+    add_retargeting(app, options.method, options.update);
+    add_import_options(app, options.import);
+    app.add_flag("--side-by-side", options.side_by_side, "Show one hand under both retargeters");
+    app.add_option("--screenshot", options.screenshot, "Draw the window to a file and exit; needs no display")
+        ->type_name("OUT.png");
+    app.add_flag("--force", options.force, "Overwrite the screenshot");
+    app.add_flag("--verbose", options.verbose, "Log changes of state to stderr");
+}
+
+void add_doctor(CommandLine& line) {
+    auto [command, options] = line.add_command("doctor", "Say why no hand is seen on the active runtime", doctor,
+                                               "  handscope doctor\n  handscope doctor glove.glb --wait 20");
+    command.add_option("MODEL", options.model, "A model to check in the last step");
+    add_seconds(command, "--wait", options.wait, "How long to wait for focus and a hand (5)");
+}
+
+void add_record(CommandLine& line) {
+    auto [command, options] =
+        line.add_command("record", "Record hands, with no window", record,
+                         "  handscope record take.hands --seconds 30\n  handscope record simulated.csv --source sim");
+    command.add_option("OUT", options.out, "The .hands or .csv file to write")->required();
+    add_seconds(command, "--seconds", options.seconds, "How long (xr: until Ctrl+C; sim: 12)");
+    add_choice(command, "--source", options.source, source_choice_names, "Live hands (default) or the simulator", 1);
+    add_seconds(command, "--wait", options.wait, "How long to wait for a session (5)");
+    command.add_flag("--force", options.force, "Overwrite OUT");
+}
+
+void add_convert(CommandLine& line) {
+    auto [command, options] = line.add_command(
+        "convert", "Convert a recording between .hands and CSV, or from IWER JSON", convert,
+        "  handscope convert take.hands take.csv\n  handscope convert unity-log.csv take.hands --axes unity");
+    command.add_option("IN", options.in, "A .hands, .csv or IWER .json file")->required();
+    command.add_option("OUT", options.out, "The .hands or .csv file to write")->required();
+    add_import_options(command, options.import);
+    command.add_flag("--force", options.force, "Overwrite OUT");
+}
+
+void add_check(CommandLine& line) {
+    auto [command, options] =
+        line.add_command("check", "Find the faults in a recording's hand data, or compare two", check,
+                         "  handscope check take.hands\n  handscope check steamvr.hands vdxr.hands");
+    command.add_option("REC", options.recordings, "A recording, or two to compare side by side")
+        ->required()
+        ->expected(1, 2)
+        ->allow_extra_args(false);
+    add_import_options(command, options.import);
+}
+
+void add_model(CLI::App& command, ModelOptions& options) {
+    command.add_option("MODEL", options.model, "glTF, GLB, VRM, FBX, DAE or another format that Assimp reads")
+        ->required();
+    command.add_option("--map", options.map, "A bone map to use instead of the automatic one")->type_name("FILE");
+}
+
+void add_rig(CommandLine& line) {
+    auto [command, options] =
+        line.add_command("rig", "Map a model's bones, and say what the engine will make of it", rig,
+                         "  handscope rig glove.fbx\n  handscope rig glove.fbx --json > map.json");
+    add_model(command, options);
+}
+
+void add_fix(CommandLine& line) {
+    auto [command, options] = line.add_command(
+        "fix", "Write a model that the engine drives correctly", fix,
+        "  handscope fix glove.fbx -o glove.glb\n  handscope fix avatar.vrm --extract left -o left.glb");
+    add_model(command, options);
+    command.add_option("-o,--output", options.out, "The file to write")->type_name("OUT.glb")->required();
+    add_choice(command, "--extract", options.extract, side_names, "Cut one hand out of a larger model");
+    command.add_flag("--force", options.force, "Overwrite the output");
+}
+
+void add_pose(CommandLine& line) {
+    auto [command, options] = line.add_command("pose", "Print bone poses after retargeting", pose,
+                                               "  handscope pose glove.glb take.hands --at 1.5 --retarget engine");
+    add_model(command, options);
+    command.add_option("REC", options.recording, "A recording")->required();
+    add_seconds(command, "--at", options.at, "Takes the last frame at or before this time")->required();
+    add_retargeting(command, options.method, options.update);
+    add_import_options(command, options.import);
+}
+
+void add_import_service(CommandLine& line) {
+    auto [command, model] = line.add_command(import_command, "", serve_import);
+    command.group("")->add_option("MODEL", model)->required();
+}
+
+int parse_and_run(int argc, char** argv) {
+    CommandLine line;
+    CLI::App& app = line.app();
+    app.set_version_flag("--version", "Handscope " HANDSCOPE_VERSION);
+    app.footer(examples)->require_subcommand(0, 1);
+    app.get_formatter()->enable_footer_formatting(false);
+    WindowOptions options;
+    add_window(app, options);
+    for (const auto add : {add_doctor, add_record, add_convert, add_check, add_pinch_commands, add_rig, add_fix,
+                           add_pose, add_attach_command, add_import_service}) {
+        add(line);
     }
-
-    int run(int argc, char** argv) {
-        try {
-            app_.parse(argc, app_.ensure_utf8(argv));
-        } catch (const CLI::Success& done) {
-            return app_.exit(done);
-        } catch (const CLI::ParseError& error) {
-            fail("{}; see handscope --help", error.what());
-        }
-        if (command_) {
-            return command_();
-        }
-        if (std::error_code ignored; !window_.files.empty() && !window_.files[0].has_extension() &&
-                                     !std::filesystem::exists(window_.files[0], ignored)) {
-            fail("{}: no such command or file; see handscope --help", to_utf8(window_.files[0]));
-        }
-        return window(window_);
+    try {
+        app.parse(argc, app.ensure_utf8(argv));
+    } catch (const CLI::Success& done) {
+        return app.exit(done);
+    } catch (const CLI::ParseError& error) {
+        fail("{}; see handscope --help", error.what());
     }
-
-private:
-    template <class Options>
-    CLI::App& add_command(const char* name, const char* help, Options& options, int (*command)(const Options&)) {
-        CLI::App& added = *app_.add_subcommand(name, help)->footer("");
-        added.add_flag("--json", options.json, "Print one JSON object");
-        added.callback([this, &options, command] { command_ = [&options, command] { return command(options); }; });
-        return added;
+    if (line.chosen()) {
+        return line.chosen()();
     }
-
-    static void add_retargeting(CLI::App& command, RetargetMethod& method, UpdateMode& update) {
-        add_choice(command, "--retarget", method, retarget_method_names,
-                   "What you wanted (default), or what the engine does");
-        add_choice(command, "--update", update, update_mode_names, "Move and turn bones (default), or only turn them");
+    if (std::error_code ignored; !options.files.empty() && !options.files[0].has_extension() &&
+                                 !std::filesystem::exists(options.files[0], ignored)) {
+        fail("{}: no such command or file; see handscope --help", to_utf8(options.files[0]));
     }
-
-    void add_window() {
-        app_.add_option("FILE", window_.files, "Models, recordings and bone maps to open in the window")->type_name("");
-        add_choice(app_, "--source", window_.source, source_choice_names,
-                   "auto uses OpenXR when it can, and else the simulator");
-        app_.add_flag("--no-headset-view", window_.no_headset_view, "Draw nothing in the headset");
-        add_choice(app_, "--panel", window_.panel, panel_names, "The panel to show first");
-        add_seconds(app_, "--at", window_.at, "Start paused at this time");
-        app_.add_option_function<std::string>(
-                "--size", [this](const std::string& text) { window_.size = parse_size(text); },
-                "The window's size in pixels")
-            ->type_name("WxH");
-        add_retargeting(app_, window_.method, window_.update);
-        app_.add_flag("--side-by-side", window_.side_by_side, "Show one hand under both retargeters");
-        app_.add_option("--screenshot", window_.screenshot, "Draw the window to a file and exit; needs no display")
-            ->type_name("OUT.png");
-        app_.add_flag("--force", window_.force, "Overwrite the screenshot");
-        app_.add_flag("--verbose", window_.verbose, "Log changes of state to stderr");
-    }
-
-    void add_live_commands() {
-        CLI::App& diagnose = add_command("doctor", "Say why no hand is seen on the active runtime", doctor_, doctor);
-        diagnose.add_option("MODEL", doctor_.model, "A model to check in the last step");
-        add_seconds(diagnose, "--wait", doctor_.wait, "How long to wait for focus and a hand (5)");
-
-        CLI::App& capture = add_command("record", "Record hands to CSV, with no window", record_, record);
-        capture.add_option("OUT", record_.out, "The .csv file to write")->required();
-        add_seconds(capture, "--seconds", record_.seconds, "How long (xr: until Ctrl+C; sim: 12)");
-        add_choice(capture, "--source", record_.source, source_choice_names, "Live hands (default) or the simulator",
-                   1);
-        add_seconds(capture, "--wait", record_.wait, "How long to wait for a session (5)");
-        capture.add_flag("--force", record_.force, "Overwrite OUT");
-    }
-
-    void add_pinch() {
-        CLI::App& command = add_command("pinch", "List the pinches in a recording", pinch_, pinch);
-        command.add_option("REC", pinch_.recording, "A recording")->required();
-        command.add_option("--enter", pinch_.enter, "A pinch starts at or below this (25)")->type_name("MM");
-        command.add_option("--release", pinch_.release, "A pinch ends at or above this (40)")->type_name("MM");
-        add_choice(command, "--metric", pinch_.metric, metric_names, "With normalized, thresholds are ratios");
-        command.add_option("--preset", pinch_.preset, "default, threejs, ultraleap, monado or stereokit")
-            ->type_name("NAME");
-        command.add_flag("--rearm", pinch_.rearm, "After focus or data returns, wait for the fingers to open");
-    }
-
-    void add_model_commands() {
-        const auto add_model = [](CLI::App& command, ModelOptions& options) -> CLI::App& {
-            command.add_option("MODEL", options.model, "glTF, GLB, VRM, FBX, DAE or another format that Assimp reads")
-                ->required();
-            command.add_option("--map", options.map, "A bone map to use instead of the automatic one")
-                ->type_name("FILE");
-            return command;
-        };
-        add_model(add_command("rig", "Map a model's bones, and say what the engine will make of it", rig_, rig), rig_);
-
-        CLI::App& mend =
-            add_model(add_command("fix", "Write a model that the engine drives correctly", fix_, fix), fix_);
-        mend.add_option("-o,--output", fix_.out, "The file to write")->type_name("OUT.glb")->required();
-        add_choice(mend, "--extract", fix_.extract, side_names, "Cut one hand out of a larger model");
-        mend.add_flag("--force", fix_.force, "Overwrite the output");
-
-        CLI::App& retarget = add_model(add_command("pose", "Print bone poses after retargeting", pose_, pose), pose_);
-        retarget.add_option("REC", pose_.recording, "A recording")->required();
-        add_seconds(retarget, "--at", pose_.at, "Takes the last frame at or before this time")->required();
-        add_retargeting(retarget, pose_.method, pose_.update);
-
-        CLI::App& child = *app_.add_subcommand(import_command)->group("");
-        child.add_option("MODEL", imported_)->required();
-        child.callback([this] { command_ = [this] { return serve_import(imported_); }; });
-    }
-
-    CLI::App app_{"Handscope shows what XR hand tracking really delivers. With no command it opens the window.",
-                  "handscope"};
-    std::function<int()> command_;
-    WindowOptions window_;
-    DoctorOptions doctor_;
-    RecordOptions record_;
-    PinchOptions pinch_;
-    ModelOptions rig_;
-    FixOptions fix_;
-    PoseOptions pose_;
-    Path imported_;
-};
+    return window(options);
+}
 
 int run(int argc, char** argv) {
     try {
         platform::prepare_process();
-        return CommandLine{}.run(argc, argv);
+        return parse_and_run(argc, argv);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "handscope: %s\n", printable(error.what()).c_str());
         return exit_unusable;

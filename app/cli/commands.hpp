@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/ui/panel_id.hpp"
-#include "core/pinch/settings.hpp"
+#include "core/recording/reader.hpp"
 #include "core/retarget/retargeter.hpp"
 
 /// Each command returns its exit status, or throws an Error for unusable input.
@@ -14,6 +14,7 @@ inline constexpr EnumNames<SourceChoice, 3> source_choice_names{{"auto", "xr", "
 
 struct WindowOptions {
     std::vector<Path> files;
+    ImportOptions import;
     SourceChoice source = SourceChoice::automatic;
     bool no_headset_view = false;
     std::optional<PanelId> panel;
@@ -45,16 +46,21 @@ struct RecordOptions {
 };
 int record(const RecordOptions& options);
 
-struct PinchOptions {
-    Path recording;
-    std::optional<double> enter;
-    std::optional<double> release;
-    std::optional<Metric> metric;
-    std::string preset;
-    bool rearm = false;
+struct ConvertOptions {
+    Path in;
+    Path out;
+    ImportOptions import;
+    bool force = false;
     bool json = false;
 };
-int pinch(const PinchOptions& options);
+int convert(const ConvertOptions& options);
+
+struct CheckOptions {
+    std::vector<Path> recordings;
+    ImportOptions import;
+    bool json = false;
+};
+int check(const CheckOptions& options);
 
 struct ModelOptions {
     Path model;
@@ -72,6 +78,7 @@ int fix(const FixOptions& options);
 
 struct PoseOptions : ModelOptions {
     Path recording;
+    ImportOptions import;
     double at = 0;
     RetargetMethod method = RetargetMethod::adaptive;
     UpdateMode update = UpdateMode::full;

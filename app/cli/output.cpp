@@ -33,6 +33,24 @@ void print_findings(const std::vector<RigFinding>& findings) {
     }
 }
 
+Json derived_to_json(const Details& details) {
+    Json list = Json::array();
+    for (const Derived part : all_derived) {
+        if (details.derived[part]) {
+            list.push_back(derived_names[part]);
+        }
+    }
+    return list;
+}
+
+void print_derived(const Details& details) {
+    for (const Derived part : all_derived) {
+        if (details.derived[part]) {
+            fmt::print("Derived, not recorded: {}.\n", derived_rules[part]);
+        }
+    }
+}
+
 ProgressLine::~ProgressLine() {
     if (is_shown_) {
         std::fprintf(stderr, "\r%*s\r", static_cast<int>(title_.size()) + 16, "");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/recording/details.hpp"
 #include "core/rig/diagnosis.hpp"
 
 #include <nlohmann/json.hpp>
@@ -17,6 +18,9 @@ void print_json(const Json& json);
 
 Json findings_to_json(const std::vector<RigFinding>& findings, const Model& model);
 void print_findings(const std::vector<RigFinding>& findings);
+
+Json derived_to_json(const Details& details);
+void print_derived(const Details& details);
 
 /// A line on a terminal that appears once work has taken a moment, and is erased afterwards.
 class ProgressLine {

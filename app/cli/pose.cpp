@@ -1,9 +1,10 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
 #include "app/platform/isolated_import.hpp"
 #include "app/workspace/loaded_model.hpp"
 #include "core/base/text.hpp"
-#include "core/recording/csv_reader.hpp"
+#include "core/recording/hands_file.hpp"
 #include "core/rig/engine_rules.hpp"
 
 namespace handscope::cli {
@@ -73,10 +74,29 @@ Rig rig_for(const LoadedModel& loaded, Side side, RetargetMethod method) {
     return make_rig(loaded.rig.model, named);
 }
 
+/// A retargeter remembers nothing from before a frame in which its whole hand is valid, so a file that can
+/// seek is read only from there.
+std::unique_ptr<FrameReader> frames_that_matter(const PoseOptions& options, std::vector<Side> sides) {
+    if (!is_hands_file(options.recording)) {
+        return open_reader(options.recording, options.import);
+    }
+    const auto recording = open_recording(options.recording, options.import);
+    Cursor cursor{recording};
+    cursor.seek(from_seconds(options.at));
+    const auto is_whole = [&](Side side) {
+        const Hand& hand = cursor.frame().hands[side];
+        return hand.active && std::ranges::all_of(
+                                  hand.joints, [](const JointSample& joint) { return joint.valid_pose().has_value(); });
+    };
+    do {
+        std::erase_if(sides, is_whole);
+    } while (!sides.empty() && cursor.previous());
+    return read_range(recording, cursor.frame().time);
+}
+
 } // namespace
 
 int pose(const PoseOptions& options) {
-    CsvReader reader{options.recording};
     const LoadedModel loaded = analyse(import_in_child(options.model), options.model, options.map);
     if (loaded.mapping.bones == BoneMaps{}) {
         fail("{}: no hand was found in the model; pass a bone map with --map", to_utf8(options.model));
@@ -87,20 +107,27 @@ int pose(const PoseOptions& options) {
             hands.emplace_back(*rig.hands[side], make_retargeter(rig, side, options.method, options.update));
         }
     }
-    Frame frame;
+    std::vector<Side> sides;
+    std::ranges::transform(hands, std::back_inserter(sides), [](const auto& hand) { return hand.first.side; });
+    const auto reader = frames_that_matter(options, sides);
     Time shown{};
-    for (ProgressLine progress{"Reading"}; reader.next(frame) && frame.time <= from_seconds(options.at);
-         progress.show(100 * reader.progress(), "%")) {
-        shown = frame.time;
+    Origin origin = Origin::unknown;
+    const Frame* frame = nullptr;
+    for (ProgressLine progress{"Reading"};
+         (frame = reader->next()) != nullptr && frame->time <= from_seconds(options.at);
+         progress.show(100 * reader->progress(), "%")) {
+        shown = frame->time;
+        origin = frame->origin;
         for (const auto& [fit, retargeter] : hands) {
-            retargeter->update(frame.hands[fit.side]);
+            retargeter->update(frame->hands[fit.side]);
         }
     }
+    warn_of_damage(options.recording, reader->damage());
     if (options.json) {
         Json report{{"time_s", to_seconds(shown)},
                     {"retarget", retarget_method_names[options.method]},
                     {"update", update_mode_names[options.update]},
-                    {"origin", origin_names[frame.origin]}};
+                    {"origin", origin_names[origin]}};
         for (const auto& [fit, retargeter] : hands) {
             report["hands"][side_names[fit.side]] = hand_to_json(*retargeter, fit);
         }
@@ -108,8 +135,10 @@ int pose(const PoseOptions& options) {
         return exit_fine;
     }
     fmt::print("The {}frame at {:.3f} s, {} retargeter, {} update\n",
-               frame.origin == Origin::simulator ? "simulated " : "", to_seconds(shown),
-               retarget_method_names[options.method], update_mode_names[options.update]);
+               origin == Origin::simulator ? "simulated "
+               : origin == Origin::replay  ? "replayed "
+                                           : "",
+               to_seconds(shown), retarget_method_names[options.method], update_mode_names[options.update]);
     for (const auto& [fit, retargeter] : hands) {
         print_hand(*retargeter, fit);
     }

@@ -2,7 +2,8 @@
 #include "app/cli/output.hpp"
 #include "app/headset/vulkan_graphics.hpp"
 #include "app/platform/system.hpp"
-#include "core/recording/csv_writer.hpp"
+#include "app/workspace/session_facts.hpp"
+#include "core/recording/recorder.hpp"
 #include "core/sim/simulator.hpp"
 #include "core/xr/ladder.hpp"
 #include "core/xr/live_source.hpp"
@@ -16,32 +17,29 @@ using Clock = std::chrono::steady_clock;
 
 /// Writes frames until the length is reached.
 struct Take {
-    CsvWriter writer;
+    Recorder recorder;
     Time length;
     std::optional<Time> first;
-    Time last{};
-    std::size_t frames = 0;
-    std::size_t frames_with_a_hand = 0;
+    bool has_a_hand = false;
     bool is_complete = false;
 
     void add(const Frame& frame) {
         first = first.value_or(frame.time);
-        is_complete = frame.time - *first >= length && frames > 0;
+        is_complete = (frame.time - *first >= length && recorder.frames() > 0) || recorder.failure();
         if (!is_complete) {
-            writer.write(frame);
-            last = frame.time - *first;
-            ++frames;
-            frames_with_a_hand += std::ranges::any_of(frame.hands, &Hand::active) ? 1 : 0;
+            recorder.add(frame);
+            has_a_hand = has_a_hand || std::ranges::any_of(frame.hands, &Hand::active);
         }
     }
 };
 
 void record_simulator(Take& take) {
     const Simulator simulator;
+    take.recorder.set_details(simulator_details());
     ProgressLine progress{"Simulating:"};
     for (std::int64_t index = 0; !take.is_complete && !platform::stop_requested(); ++index) {
         take.add(simulator.frame(index));
-        progress.show(to_seconds(take.last), " s");
+        progress.show(to_seconds(take.recorder.duration()), " s");
     }
 }
 
@@ -52,14 +50,19 @@ std::vector<std::string> record_live(Take& take, Time patience) {
     std::vector<std::string> warnings;
     const auto started = Clock::now();
     std::optional<Clock::time_point> began;
+    Frame latest;
     // The clock ends the take if the runtime goes away and no more frames come.
     while (!take.is_complete && !(began && (platform::stop_requested() || Clock::now() - *began - 1s > take.length))) {
         std::this_thread::sleep_for(10ms);
         const xr::Status status = live.status();
         live.advance({}, [&](const Frame& frame) {
             if (began || (status.running && !status.failure)) {
-                began = began.value_or(Clock::now());
+                if (!began) {
+                    began = Clock::now();
+                    take.recorder.set_details(session_details(status, frame));
+                }
                 take.add(frame);
+                latest = std::ranges::any_of(frame.hands, &Hand::active) ? frame : latest;
             }
         });
         const bool is_hopeless = status.failure && status.failure->step <= xr::Step::extension;
@@ -73,7 +76,10 @@ std::vector<std::string> record_live(Take& take, Time patience) {
             warnings.push_back(status.interruption);
         }
         take.is_complete = take.is_complete || status.awaits_user;
-        progress.show(to_seconds(take.last), " s");
+        progress.show(to_seconds(take.recorder.duration()), " s");
+    }
+    if (const xr::Status status = live.status(); status.running) {
+        take.recorder.set_details(session_details(status, latest));
     }
     if (const std::size_t dropped = live.status().dropped_frames; dropped > 0) {
         warnings.push_back(fmt::format("{} frames were dropped, because the disk could not keep up", dropped));
@@ -84,9 +90,8 @@ std::vector<std::string> record_live(Take& take, Time patience) {
 } // namespace
 
 int record(const RecordOptions& options) {
-    if (extension_of(options.out) != ".csv") {
-        fail("{}: this version records to CSV only, so the name must end in .csv", to_utf8(options.out));
-    }
+    // From here on Ctrl+C ends the take, and not the process.
+    platform::stop_requested();
     const bool is_simulated = options.source == SourceChoice::sim;
     Take take{{options.out, Overwrite{options.force}},
               options.seconds ? from_seconds(*options.seconds)
@@ -98,20 +103,20 @@ int record(const RecordOptions& options) {
     } else {
         warnings = record_live(take, from_seconds(options.wait));
     }
-    take.writer.commit();
-    if (take.frames_with_a_hand == 0) {
+    take.recorder.finish();
+    if (!take.has_a_hand) {
         warnings.emplace_back("no hand was active at any time; handscope doctor says why");
     }
     if (options.json) {
         print_json({{"output", to_utf8(options.out)},
                     {"origin", origin_names[is_simulated ? Origin::simulator : Origin::openxr]},
-                    {"frames", take.frames},
-                    {"duration_s", to_seconds(take.last)},
+                    {"frames", take.recorder.frames()},
+                    {"duration_s", to_seconds(take.recorder.duration())},
                     {"warnings", warnings}});
         return exit_fine;
     }
-    fmt::print("Wrote {} {} frames, {:.2f} s, to {}\n", take.frames, is_simulated ? "simulated" : "live",
-               to_seconds(take.last), to_utf8(options.out));
+    fmt::print("Wrote {} {} frames, {:.2f} s, to {}\n", take.recorder.frames(), is_simulated ? "simulated" : "live",
+               to_seconds(take.recorder.duration()), to_utf8(options.out));
     for (const std::string& warning : warnings) {
         fmt::print(stderr, "handscope: warning: {}\n", warning);
     }

@@ -51,8 +51,8 @@ void HeadsetScene::send(const PointerEvent& event) {
 const render::Scene& HeadsetScene::compose(const render::Camera& left_eye) {
     const Pose head = inspection_.frame().head.valid_pose().value_or(left_eye.pose);
     stage_.compose(inspection_, head.orientation * glm::vec3{1, 0, 0});
-    for (const Label& label : stage_.labels) {
-        if (label.kind == Label::Kind::distance) {
+    for (const StageLabel& label : stage_.labels) {
+        if (label.kind == StageLabel::Kind::distance) {
             add_stroke_text(stage_, label.text, Pose{label.position, head.orientation} * Pose{{0, -0.005F, 0.02F}},
                             0.011F, label.color);
         }

@@ -140,7 +140,8 @@ void add_model(Stage& stage, const Inspection& inspection, Side side, RetargetMe
     }
     add_bones(stage, settings, posed, side);
     if (std::string text = caption(settings, retargeter, side, method); !text.empty()) {
-        stage.labels.push_back({Label::Kind::caption, *stage.centres[side] + shift, std::move(text), palette::plain});
+        stage.labels.push_back(
+            {StageLabel::Kind::caption, *stage.centres[side] + shift, std::move(text), palette::plain});
     }
 }
 

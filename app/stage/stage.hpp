@@ -5,7 +5,7 @@
 
 namespace handscope {
 
-struct Label {
+struct StageLabel {
     enum class Kind : std::uint8_t { distance, caption };
 
     Kind kind = Kind::caption;
@@ -26,7 +26,7 @@ struct Pickable {
 /// the inspection changes. Keep one between frames to reuse its storage.
 struct Stage {
     render::Scene scene;
-    std::vector<Label> labels;
+    std::vector<StageLabel> labels;
     std::vector<Pickable> pickables;
     /// Where each hand is drawn, if it is.
     PerSide<std::optional<glm::vec3>> centres;

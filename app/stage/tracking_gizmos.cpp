@@ -52,7 +52,8 @@ void add_pinch(Stage& stage, const Inspection& inspection, Side side, const glm:
     const float clearance = 0.035F * (1 - glm::smoothstep(0.03F, 0.08F, glm::distance(*thumb, *index)));
     const glm::vec3 outwards = glm::normalize(
         middle - shift - inspection.frame().hands[side].joints[Joint::middle_proximal].position().value_or(*index));
-    stage.labels.push_back({Label::Kind::distance, middle + (is_finite(outwards) ? clearance * outwards : glm::vec3{0}),
+    stage.labels.push_back({StageLabel::Kind::distance,
+                            middle + (is_finite(outwards) ? clearance * outwards : glm::vec3{0}),
                             format_distance(*pinch.distance, inspection.settings().pinch.metric), color});
     if (const auto event = inspection.last_pinch_event(side)) {
         // A ripple closes in on a press and spreads out on a release.

@@ -61,11 +61,11 @@ void ViewPane::handle_mouse(Context& context) {
 void ViewPane::draw_labels() const {
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const glm::vec2 padding{em(0.35F), em(0.15F)};
-    for (const Label& label : stage_.labels) {
+    for (const StageLabel& label : stage_.labels) {
         if (const auto at = project(label.position)) {
             const glm::vec2 size = to_glm(ImGui::CalcTextSize(label.text.c_str()));
             const glm::vec2 wanted{at->x - size.x / 2,
-                                   label.kind == Label::Kind::distance ? at->y - size.y / 2 : corner_.y + em(3)};
+                                   label.kind == StageLabel::Kind::distance ? at->y - size.y / 2 : corner_.y + em(3)};
             const glm::vec2 corner = glm::round(
                 glm::max(glm::min(wanted, corner_ + size_ - size - 2.0F * padding), corner_ + 2.0F * padding));
             canvas.AddRectFilled(to_imgui(corner - padding), to_imgui(corner + size + padding),

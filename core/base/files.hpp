@@ -43,6 +43,8 @@ public:
 
     void write(std::string_view text);
     void commit();
+    /// The empty file that commit() puts in place, for a library that writes by name.
+    const std::filesystem::path& partial_path() const { return partial_; }
 
 private:
     void check_stream() const;

@@ -105,12 +105,12 @@ struct Hand {
     bool operator==(const Hand&) const = default;
 };
 
-/// Where a frame was made. It travels with the frame so that simulated data never passes for real.
-enum class Origin : std::uint8_t { unknown, openxr, simulator };
-inline constexpr EnumNames<Origin, 3> origin_names{{"unknown", "openxr", "simulator"}};
+/// Where a frame was made. It travels with the frame so that simulated or replayed data never passes for real.
+enum class Origin : std::uint8_t { unknown, openxr, simulator, replay };
+inline constexpr EnumNames<Origin, 4> origin_names{{"unknown", "openxr", "simulator", "replay"}};
 
-enum class Space : std::uint8_t { unknown, stage, local };
-inline constexpr EnumNames<Space, 3> space_names{{"unknown", "stage", "local"}};
+enum class Space : std::uint8_t { unknown, stage, local, view, other };
+inline constexpr EnumNames<Space, 5> space_names{{"unknown", "stage", "local", "view", "other"}};
 
 /// One moment exactly as the source gave it, faults included.
 struct Frame {

@@ -2,18 +2,20 @@
 
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
+#include "core/recording/joint_spelling.hpp"
 
-#include <fmt/ranges.h>
+#include <fast_float/fast_float.h>
 
-#include <algorithm>
+#include <ranges>
 
 namespace handscope {
 
 namespace {
 
-constexpr std::size_t longest_line = std::size_t{256} * 1024;
+constexpr std::size_t block_size = std::size_t{128} << 10U;
+constexpr std::size_t longest_line = std::size_t{16} << 20U;
 constexpr std::size_t most_title_lines = 50;
-constexpr auto required_columns = enumerators<Column, std::to_underlying(Column::flags) + 1>();
+constexpr std::size_t most_columns = 1000;
 
 std::string_view trimmed(std::string_view cell) {
     const auto is_padding = [](char c) { return c == ' ' || c == '"' || c == '\r' || c == '\t'; };
@@ -26,10 +28,25 @@ std::string_view trimmed(std::string_view cell) {
     return cell;
 }
 
+/// With either decimal mark. A comma can only be in a cell that is quoted or has another separator.
+template <class Number>
+bool parse_whole_cell(std::string_view cell, Number& value) {
+    constexpr auto format = fast_float::chars_format::general | fast_float::chars_format::allow_leading_plus;
+    const char* const end = cell.data() + cell.size();
+    const auto [stop, error] = fast_float::from_chars_advanced(
+        std::to_address(cell.begin()), end, value, fast_float::parse_options{format, cell.contains(',') ? ',' : '.'});
+    return stop == end && error != std::errc::invalid_argument;
+}
+
+bool is_heading_of(const CsvColumn& column, const std::string& bare) {
+    const auto is_it = [&](auto alias) { return std::string_view{alias} == bare; };
+    return bare == bare_name(column.name) || std::ranges::any_of(std::views::split(column.aliases, ' '), is_it);
+}
+
 } // namespace
 
-CsvTable::CsvTable(const std::filesystem::path& path)
-    : file_name_{to_utf8(path)}, stream_{open_input(path)}, buffer_(longest_line) {
+CsvTable::CsvTable(const std::filesystem::path& path, std::span<const CsvColumn> columns)
+    : columns_{columns}, file_name_{to_utf8(path)}, stream_{open_input(path)}, buffer_(block_size) {
     std::error_code no_size;
     file_size_ = std::filesystem::file_size(path, no_size);
     refill();
@@ -45,11 +62,11 @@ CsvTable::CsvTable(const std::filesystem::path& path)
 
 bool CsvTable::refill() {
     const std::size_t kept = unread_.size();
-    if (kept == buffer_.size()) {
-        fail("{}: line {}: longer than {} KiB, so this is no CSV recording", file_name_, line_number_ + 1,
-             longest_line / 1024);
+    if (kept >= longest_line) {
+        fail("{}: line {}: longer than the limit of {} MiB", file_name_, line_number_ + 1, longest_line >> 20U);
     }
     std::ranges::copy(unread_, buffer_.begin());
+    buffer_.resize(std::max(buffer_.size(), 2 * kept));
     stream_.read(buffer_.data() + kept, static_cast<std::streamsize>(buffer_.size() - kept));
     if (stream_.bad()) {
         reject("the file cannot be read past this line");
@@ -68,54 +85,114 @@ std::optional<std::string_view> CsvTable::next_line() {
     if (unread_.empty()) {
         return std::nullopt;
     }
-    const std::string_view line = unread_.substr(0, end);
+    std::string_view line = unread_.substr(0, end);
     unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
     ++line_number_;
+    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
     return line;
 }
 
-void CsvTable::split(std::string_view line) {
-    cells_.clear();
-    const char separator = separator_;
-    const char* start = line.data();
-    bool quoted = false;
-    for (const char& c : line) {
-        if (c == separator && !quoted) {
-            cells_.push_back(trimmed({start, &c}));
-            start = &c + 1;
-        } else if (c == '"') {
-            quoted = !quoted;
-        }
+const char* CsvTable::read_text(const char* at, const char* end, Cell& cell) const {
+    const char* stop = at;
+    for (bool quoted = false; stop != end && (quoted || *stop != separator_); ++stop) {
+        quoted = quoted != (*stop == '"');
     }
-    cells_.push_back(trimmed({start, line.data() + line.size()}));
+    cell.text = trimmed({at, stop});
+    cell.is_number = cell.is_float && !cell.text.empty() && parse_whole_cell(cell.text, cell.number);
+    return stop;
 }
 
-bool CsvTable::adopt_header() {
-    width_ = cells_.size();
-    positions_.values.fill(width_);
-    std::optional<Column> repeated;
-    for (std::size_t position = 0; position < width_; ++position) {
-        std::string name = lower_case(cells_[position]);
-        std::ranges::replace_if(name, [](char c) { return c == ' ' || c == '-'; }, '_');
-        if (const auto column = find_named(column_names, name)) {
-            repeated = has(*column) ? column : repeated;
-            positions_[*column] = position;
+/// Flattened, because the number parser is most of the time that an import takes.
+[[gnu::flatten]] const char* CsvTable::read_cell(const char* at, const char* end, Cell& cell) const {
+    const char separator = separator_;
+    const auto ends_cell = [&](const char* stop) { return stop == end || *stop == separator; };
+    if (ends_cell(at)) {
+        cell.text = {};
+        cell.is_number = false;
+        return at;
+    }
+    if (cell.is_float) {
+        const auto [stop, error] = fast_float::from_chars(at, end, cell.number);
+        if (error == std::errc{} && ends_cell(stop)) {
+            cell.text = {at, stop};
+            cell.is_number = true;
+            return stop;
         }
+    } else if (*at > '"') {
+        const char* stop = static_cast<const char*>(std::memchr(at, separator, end - at));
+        if (stop != nullptr && stop[-1] > '"') {
+            cell.text = {at, stop};
+            return stop;
+        }
+    }
+    return nullptr;
+}
+
+CsvTable::Shape CsvTable::split(std::string_view line) {
+    const char* at = line.data();
+    const char* const end = at + line.size();
+    Shape shape;
+    for (const std::size_t width = row_.size();; ++at) {
+        Cell& cell = shape.cells < width ? *row_[shape.cells] : cells_.back();
+        const char* const stop = read_cell(at, end, cell);
+        at = stop != nullptr ? stop : read_text(at, end, cell);
+        ++shape.cells;
+        shape.filled = cell.text.empty() ? shape.filled : shape.cells;
+        if (at == end) {
+            return shape;
+        }
+    }
+}
+
+bool CsvTable::adopt_header(std::string_view line) {
+    cells_.assign(columns_.size() + 1, {});
+    row_.clear();
+    std::optional<std::size_t> repeated;
+    const char* const end = line.data() + line.size();
+    for (const char* at = line.data(); at != nullptr && row_.size() < most_columns;) {
+        Cell heading;
+        at = read_text(at, end, heading);
+        at = at == end ? nullptr : at + 1;
+        const std::string bare = bare_name(heading.text);
+        const auto column = static_cast<std::size_t>(
+            std::ranges::find_if(columns_, [&](const CsvColumn& each) { return is_heading_of(each, bare); }) -
+            columns_.begin());
+        Cell* cell = &cells_[column];
+        if (column < columns_.size()) {
+            // A column's own name wins over a heading that only might mean it.
+            const bool is_exact = bare == bare_name(columns_[column].name);
+            if (has(column) && is_exact == cell->has_own_name) {
+                repeated = column;
+            } else if (has(column) && !is_exact) {
+                cell = &cells_.back();
+            } else {
+                if (has(column)) {
+                    row_[cell->position] = &cells_.back();
+                }
+                *cell = {.is_float = columns_[column].is_float, .has_own_name = is_exact, .position = row_.size()};
+            }
+        }
+        row_.push_back(cell);
     }
     std::vector<std::string_view> missing;
-    for (const Column column : required_columns) {
-        if (!has(column)) {
-            missing.push_back(column_names[column]);
+    std::size_t found = 0;
+    required_cells_ = 0;
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+        found += has(column) ? 1 : 0;
+        if (columns_[column].required && !has(column)) {
+            missing.push_back(columns_[column].name);
+        } else if (columns_[column].required) {
+            required_cells_ = std::max(required_cells_, cells_[column].position + 1);
         }
     }
-    if (missing.size() + 3 > required_columns.size()) {
+    if (found < std::min<std::size_t>(3, columns_.size() - 1)) {
         return false;
     }
     if (!missing.empty()) {
         reject(fmt::format("the header has no column {}", fmt::join(missing, ", ")));
     }
     if (repeated) {
-        reject(fmt::format("the header has the column {} twice", column_names[*repeated]));
+        reject(fmt::format("the header has the column {} twice", columns_[*repeated].name));
     }
     return true;
 }
@@ -124,8 +201,7 @@ void CsvTable::find_header() {
     while (const auto line = line_number_ < most_title_lines ? next_line() : std::nullopt) {
         for (const char separator : {',', ';', '\t', '|'}) {
             separator_ = separator;
-            split(*line);
-            if (adopt_header()) {
+            if (adopt_header(*line)) {
                 return;
             }
         }
@@ -133,27 +209,43 @@ void CsvTable::find_header() {
     if (line_number_ == 0) {
         fail("{}: the file is empty", file_name_);
     }
-    fail("{}: line 1: no header found; a recording starts with {}", file_name_,
-         fmt::join(std::span{column_names.values}.first(required_columns.size()), ","));
+    fail("{}: line 1: no header found; it must name {}", file_name_,
+         fmt::join(columns_ | std::views::filter(&CsvColumn::required) | std::views::transform(&CsvColumn::name), ","));
 }
 
 bool CsvTable::next_row() {
     while (const auto line = next_line()) {
-        split(*line);
-        while (!cells_.empty() && cells_.back().empty() && cells_.size() > width_) {
-            cells_.pop_back();
-        }
-        if (line->starts_with('#') || std::ranges::all_of(cells_, &std::string_view::empty)) {
+        const auto [cells, filled] = split(*line);
+        if (filled == 0 || line->starts_with('#')) {
             continue;
         }
-        const auto is_cut_off = [&](Column column) { return positions_[column] >= cells_.size(); };
-        if (cells_.size() > width_ || (cells_.size() < width_ && std::ranges::any_of(required_columns, is_cut_off))) {
-            reject(fmt::format("{} cells where the header has {}", cells_.size(), width_));
+        if (filled > row_.size() || cells < required_cells_) {
+            reject(fmt::format("{} cells where the header has {}", std::max(filled, std::min(cells, row_.size())),
+                               row_.size()));
         }
-        cells_.resize(width_ + 1);
+        for (std::size_t position = cells; position < row_.size(); ++position) {
+            row_[position]->text = {};
+            row_[position]->is_number = false;
+        }
         return true;
     }
     return false;
+}
+
+Time CsvTable::seconds(std::size_t column) const {
+    double value = 0;
+    if (!filled(column) || !parse_whole_cell(text(column), value) || !(std::abs(value) <= longest_time_s)) {
+        reject(column, "a time in seconds");
+    }
+    return from_seconds(value);
+}
+
+Side CsvTable::side(std::size_t column) const {
+    const auto found = parse_side(text(column));
+    if (!found) {
+        reject(column, "left or right");
+    }
+    return *found;
 }
 
 double CsvTable::progress() const {
@@ -162,6 +254,11 @@ double CsvTable::progress() const {
 
 void CsvTable::reject(std::string_view cause) const {
     fail("{}: line {}: {}", file_name_, line_number_, cause);
+}
+
+void CsvTable::reject(std::size_t column, std::string_view expected) const {
+    const std::string found = filled(column) ? fmt::format("'{}'", printable(text(column).substr(0, 40))) : "empty";
+    reject(fmt::format("{} is {}, expected {}", columns_[column].name, found, expected));
 }
 
 } // namespace handscope

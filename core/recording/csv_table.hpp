@@ -1,42 +1,86 @@
 #pragma once
 
 #include "core/base/error.hpp"
-#include "core/recording/csv_columns.hpp"
+#include "core/hand/frame.hpp"
 
 #include <filesystem>
 #include <fstream>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace handscope {
 
-/// The rows of a recording's CSV file as text cells, in constant memory. It finds the header under
-/// any title lines, takes its separator from there, and skips empty rows.
+struct CsvColumn {
+    std::string_view name;
+    bool required = true;
+    /// Read as a float while the row is split, which is much the fastest way.
+    bool is_float = false;
+    /// Other headings that mean the same, in lower-case letters and digits, with spaces between them.
+    std::string_view aliases;
+};
+
+/// The rows of a CSV file as people save it, in constant memory. It finds the header under any title lines, takes
+/// its separator from there, and skips empty rows. A `column` is an index into the columns asked for.
 class CsvTable {
 public:
-    explicit CsvTable(const std::filesystem::path& path);
+    /// `columns` must outlive the table.
+    CsvTable(const std::filesystem::path& path, std::span<const CsvColumn> columns);
 
     /// False at the end of the file.
     bool next_row();
 
-    /// Trimmed and unquoted; empty for a column that the file lacks. Good until next_row().
-    std::string_view operator[](Column column) const { return cells_[positions_[column]]; }
-    bool has(Column column) const { return positions_[column] != width_; }
-    /// Where the separator is no comma, a comma in a number is its decimal mark.
-    bool allows_decimal_comma() const { return separator_ != ','; }
-    const std::string& file_name() const { return file_name_; }
+    bool has(std::size_t column) const { return cells_[column].position != absent; }
+    /// Trimmed, without its outer quotes, and good until next_row(). Empty for a column that the file lacks.
+    std::string_view text(std::size_t column) const { return cells_[column].text; }
+    bool filled(std::size_t column) const { return !text(column).empty(); }
+
+    /// These reject a cell that holds anything else. `number` is for the columns that are floats.
+    float number(std::size_t column) const {
+        if (!cells_[column].is_number) {
+            reject(column, "a number");
+        }
+        return cells_[column].number;
+    }
+    Time seconds(std::size_t column) const;
+    /// As in "left", "R", "LeftHand" or "XR_HAND_LEFT_EXT".
+    Side side(std::size_t column) const;
+
     /// From 0 to 1.
     double progress() const;
 
+    /// These throw an Error that names the file and the line.
     [[noreturn]] void reject(std::string_view cause) const;
+    [[noreturn]] void reject(std::size_t column, std::string_view expected) const;
 
 private:
+    static constexpr std::size_t absent = SIZE_MAX;
+
+    struct Cell {
+        std::string_view text;
+        float number = 0;
+        bool is_number = false;
+        bool is_float = false;
+        bool has_own_name = false;
+        std::size_t position = absent;
+    };
+
+    struct Shape {
+        std::size_t cells = 0;
+        /// Up to the last cell that is not empty.
+        std::size_t filled = 0;
+    };
+
     std::optional<std::string_view> next_line();
     bool refill();
-    void split(std::string_view line);
     void find_header();
-    bool adopt_header();
+    bool adopt_header(std::string_view line);
+    /// These return where the cell ends. read_cell is the quick way, and null for a cell with quotes or padding.
+    const char* read_cell(const char* at, const char* end, Cell& cell) const;
+    const char* read_text(const char* at, const char* end, Cell& cell) const;
+    Shape split(std::string_view line);
 
+    std::span<const CsvColumn> columns_;
     std::string file_name_;
     std::ifstream stream_;
     std::uintmax_t file_size_ = 0;
@@ -46,10 +90,11 @@ private:
     std::size_t line_number_ = 0;
     char line_end_ = '\n';
     char separator_ = ',';
-    std::vector<std::string_view> cells_;
-    std::size_t width_ = 0;
-    /// A column that the file lacks points at an empty cell after the last.
-    EnumArray<Column, std::size_t, column_count> positions_;
+    /// One for each column asked for, and then one that takes all others.
+    std::vector<Cell> cells_;
+    /// In the file's order.
+    std::vector<Cell*> row_;
+    std::size_t required_cells_ = 0;
 };
 
 } // namespace handscope

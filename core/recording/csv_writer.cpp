@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <charconv>
+#include <ranges>
 
 namespace handscope {
 
@@ -42,12 +43,34 @@ struct Cells {
 } // namespace
 
 CsvWriter::CsvWriter(const std::filesystem::path& path, Overwrite overwrite) : file_{path, overwrite} {
-    file_.write(fmt::format("{}\n", fmt::join(column_names, ",")));
+    file_.write(fmt::format("{}", fmt::join(std::views::transform(recording_columns, &CsvColumn::name), ",")));
+}
+
+void CsvWriter::write(std::span<const Chunk> chunks, const Details* details) {
+    if (details != nullptr) {
+        details_ = *details;
+    }
+    for (const Frame& frame : std::views::join(chunks)) {
+        write(frame);
+    }
+}
+
+void CsvWriter::finish() {
+    // The last row's last cell is still open, since only now are the details final.
+    text_.clear();
+    if (details_ != Details{}) {
+        text_ = '"';
+        for (const char c : details_to_json(details_)) {
+            text_.append(c == '"' ? 2 : 1, c);
+        }
+        text_ += '"';
+    }
+    file_.write(text_ + '\n');
+    file_.commit();
 }
 
 void CsvWriter::write(const Frame& frame) {
-    first_time_ = first_time_.value_or(frame.time);
-    const auto nanoseconds = (frame.time - *first_time_).count();
+    const auto nanoseconds = frame.time.count();
     const std::string time = fmt::format("{}.{:09}", nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000);
     text_.clear();
     const Cells cells{text_};
@@ -55,6 +78,7 @@ void CsvWriter::write(const Frame& frame) {
         const Hand& hand = frame.hands[side];
         for (const Joint joint : all_joints) {
             const JointSample& sample = hand.joints[joint];
+            text_ += '\n';
             cells.add_all(std::string_view{time}, side_names[side], joint_names[joint], sample.pose,
                           sample.reported_radius, sample.flags.bits, hand.active, frame.focused,
                           origin_names[frame.origin], sample.linear_velocity, sample.angular_velocity,
@@ -63,9 +87,8 @@ void CsvWriter::write(const Frame& frame) {
                 cells.add_all(space_names[frame.space], data_source_names[hand.data_source], hand.interaction_pinch,
                               hand.aim_pinch, frame.head.pose, frame.head.flags.bits);
             } else {
-                text_.append(column_count - std::to_underlying(Column::space), ',');
+                text_.append(std::to_underlying(Column::details) - std::to_underlying(Column::space), ',');
             }
-            text_.back() = '\n';
         }
     }
     file_.write(text_);

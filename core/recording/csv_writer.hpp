@@ -1,23 +1,23 @@
 #pragma once
 
 #include "core/base/files.hpp"
-#include "core/hand/frame.hpp"
+#include "core/recording/chunk_writer.hpp"
 
 namespace handscope {
 
-/// Writes everything that a frame holds, stale values included, timed from the first frame.
-/// The file appears on commit().
-class CsvWriter {
+/// Writes everything that a frame holds, stale values included. The file appears on finish().
+class CsvWriter final : public ChunkWriter {
 public:
     CsvWriter(const std::filesystem::path& path, Overwrite overwrite);
 
-    /// Frames must come in order of time.
-    void write(const Frame& frame);
-    void commit() { file_.commit(); }
+    void write(std::span<const Chunk> chunks, const Details* details) override;
+    void finish() override;
 
 private:
+    void write(const Frame& frame);
+
     AtomicFile file_;
-    std::optional<Time> first_time_;
+    Details details_;
     std::string text_;
 };
 

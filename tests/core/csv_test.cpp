@@ -1,10 +1,7 @@
-#include "core/recording/csv_writer.hpp"
-#include "core/recording/playback.hpp"
-#include "core/sim/simulator.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/recordings.hpp"
 
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
 
 namespace handscope::test {
 namespace {
@@ -16,13 +13,13 @@ std::string with_header(std::string_view rows) {
     return "time_s,hand,joint,px,py,pz,qx,qy,qz,qw,radius,flags\n" + std::string{rows};
 }
 
-Recording parse(std::string_view text) {
-    return load_recording(Scratch{}.write("take.csv", text));
+Chunk parse(std::string_view text, const ImportOptions& options = {}) {
+    return frames_of(Scratch{}.write("take.csv", text), options);
 }
 
 TEST(Csv, FillsInWhatTheFileLeavesOut) {
-    const Recording frames = parse(with_header("5.5,left,wrist,1,2,3,0,0,0,1,,3\n5.5,right,palm,9,9,9,0,0,0,1,0.01,"
-                                               "0\n5.75,right,palm,nan,inf,0,0,0,0,1,nan,15\n"));
+    const Chunk frames = parse(with_header("5.5,left,wrist,1,2,3,0,0,0,1,,3\n5.5,right,palm,9,9,9,0,0,0,1,0.01,"
+                                           "0\n5.75,right,palm,nan,inf,0,0,0,0,1,nan,15\n"));
     ASSERT_EQ(frames.size(), 2U);
     EXPECT_EQ(frames[1].time, 250ms);
     EXPECT_TRUE(frames[0].focused && frames[0].hands[Side::left].active);
@@ -36,7 +33,7 @@ TEST(Csv, FillsInWhatTheFileLeavesOut) {
 }
 
 TEST(Csv, ReadsAFileAsPeopleSaveIt) {
-    const Recording clean = parse(with_header("0.5,left,index_tip,1.5,2,3,0,0,0,1,0.01,15\n"));
+    const Chunk clean = parse(with_header("0.5,left,index_tip,1.5,2,3,0,0,0,1,0.01,15\n"));
     for (const char* variant : {
              "time_s,hand,joint,px,py,pz,qx,qy,qz,qw,radius,flags\r0.5,left,index_tip,1.5,2,3,0,0,0,1,0.01,15\r",
              "\xEF\xBB\xBFMy "
@@ -66,44 +63,50 @@ TEST(Csv, NamesTheFileTheLineAndTheCause) {
         {with_header(row + row), "line 3: a second row for left wrist"},
         {with_header(row + "0,left,wrist,0,0,0,0,0,0,1,,15\n"), "time goes back"},
         {with_header(row + "2,left,wrist,0,0"), "line 3: 5 cells where the header has 12"},
-        {std::string(300'000, 'x'), "longer than"},
+        {std::string(17'000'000, 'x'), "longer than"},
     };
     for (const auto& [text, cause] : cases) {
         EXPECT_THAT(error_of([&] { parse(text); }), HasSubstr(cause));
     }
 }
 
-Frame arbitrary_frame(std::mt19937& random) {
-    const auto number = [&] {
-        const auto value = std::bit_cast<float>(static_cast<std::uint32_t>(random()));
-        return std::isnan(value) ? std::numeric_limits<float>::infinity() : value;
+TEST(Csv, KnowsEachToolkitsJointNames) {
+    const std::vector<std::pair<std::string, Joint>> names{
+        {"XR_HAND_JOINT_LITTLE_INTERMEDIATE_EXT", Joint::little_intermediate},
+        {"XR_HAND_JOINT_PALM_EXT", Joint::palm},
+        {"pinky-finger-phalanx-distal", Joint::little_distal},
+        {"thumb-phalanx-proximal", Joint::thumb_proximal},
+        {"index-finger-tip", Joint::index_tip},
+        {"MiddleMetacarpal", Joint::middle_metacarpal},
+        {"XRHandJointID.RingProximal", Joint::ring_proximal},
+        {"HAND_JOINT_INDEX_FINGER_PHALANX_INTERMEDIATE", Joint::index_intermediate},
+        {"LeftThumbTip", Joint::thumb_tip},
+        {"LeftHand", Joint::wrist},
     };
-    const auto below = [&](unsigned count) { return static_cast<std::uint8_t>(random() % count); };
-    const auto maybe = [&] { return below(2) == 0 ? std::optional{number()} : std::nullopt; };
-    const auto vector = [&] { return glm::vec3{number(), number(), number()}; };
-    const auto location = [&] { return Location{{vector(), {number(), vector()}}, {below(16)}}; };
-    Frame frame{{}, below(2) == 0, Origin{below(3)}, Space{below(3)}, location()};
-    for (Hand& hand : frame.hands) {
-        hand = {below(2) == 0, DataSource{below(3)}, maybe(), maybe()};
-        for (JointSample& joint : hand.joints) {
-            joint = {location(), maybe(), {below(4)}, vector(), vector()};
-        }
+    for (const auto& [name, joint] : names) {
+        const Chunk frames = parse(with_header("0,L," + name + ",7,0,0,0,0,0,1,,15\n"));
+        EXPECT_EQ(frames[0].hands[Side::left].joints[joint].pose.position.x, 7) << name;
     }
-    return frame;
 }
 
-RC_GTEST_PROP(Csv, RoundTripsAnyFrameValueForValue, (std::uint32_t seed)) {
-    std::mt19937 random{seed};
-    Recording frames{arbitrary_frame(random), arbitrary_frame(random)};
-    frames[1].time = Time{1 + random() * 1000ULL};
+TEST(Csv, DerivesAMissingPalmAndFlagsAndSaysSoThroughEveryFormat) {
     const Scratch scratch;
-    CsvWriter writer{scratch / "ねじ.csv", Overwrite::no};
-    for (const Frame& frame : frames) {
-        writer.write(frame);
-    }
-    writer.commit();
-    const bool is_same = load_recording(scratch / "ねじ.csv") == frames;
-    RC_ASSERT(is_same);
+    const auto bare =
+        scratch.write("bare.csv", "time,side,joint,x,y,z,qx,qy,qz,qw\n0,right,middle_metacarpal,0,0,0,0,1,0,0\n"
+                                  "0,right,middle_proximal,2,4,6,0,0,0,1\n0,right,ring_tip,,,,0,0,0,1\n");
+    const Hand hand = frames_of(bare)[0].hands[Side::right];
+    EXPECT_EQ(hand.joints[Joint::palm], (JointSample{{{{1, 2, 3}, glm::quat::wxyz(0, 0, 1, 0)}, fully_tracked}}));
+    EXPECT_EQ(hand.joints[Joint::ring_tip].flags.bits, 5);
+    convert(bare, scratch / "a.hands");
+    convert(scratch / "a.hands", scratch / "b.csv");
+    EXPECT_THAT(details_of(scratch / "b.csv").derived.values, testing::Each(true));
+}
+
+TEST(Csv, ConvertsUnitsAndUnitysAxes) {
+    const Chunk frames = parse(with_header("0,left,palm,10,20,30,0.1,0.2,0.3,0.4,2,15\n"), {Unit::cm, Axes::unity});
+    const JointSample& palm = frames[0].hands[Side::left].joints[Joint::palm];
+    EXPECT_EQ(palm.pose, (Pose{{0.1F, 0.2F, -0.3F}, glm::quat::wxyz(0.4F, -0.1F, -0.2F, 0.3F)}));
+    EXPECT_EQ(palm.reported_radius, 0.02F);
 }
 
 TEST(Files, AppearWholeOrNotAtAll) {
@@ -114,20 +117,6 @@ TEST(Files, AppearWholeOrNotAtAll) {
     EXPECT_EQ(as_text(read_file(path, 100)), "old");
     EXPECT_EQ(scratch.file_count(), 1);
     EXPECT_THAT(error_of([&] { read_file(path, 2); }), HasSubstr("larger than the limit"));
-}
-
-TEST(Playback, GivesEachFrameOnceUpToItsTime) {
-    const Simulator simulator;
-    Playback playback{{simulator.frame(0), simulator.frame(90), simulator.frame(180)}};
-    std::vector<Time> seen;
-    const FrameSink sink = [&](const Frame& frame) { seen.push_back(frame.time); };
-    playback.advance(999ms, sink);
-    EXPECT_EQ(seen.size(), 1U);
-    playback.advance(1ms, sink);
-    EXPECT_EQ(playback.neighbour(-1), 0s);
-    playback.advance(1h, sink);
-    EXPECT_EQ(seen, (std::vector<Time>{0s, 1s, 2s}));
-    EXPECT_TRUE(playback.finished());
 }
 
 } // namespace

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/base/error.hpp"
+#include "core/recording/reader.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace handscope::cli {
+
+/// Collects the commands and their options, and afterwards runs the one that was chosen.
+class CommandLine {
+public:
+    CLI::App& app() { return app_; }
+
+    /// The options live as long as the command line. Every command with a `json` member gets --json.
+    template <class Options>
+    std::pair<CLI::App&, Options&> add_command(const char* name, const char* help, int (*command)(const Options&),
+                                               const std::string& examples = {}) {
+        const auto options = std::make_shared<Options>();
+        CLI::App& added = *app_.add_subcommand(name, help)->footer(examples.empty() ? "" : "Examples:\n" + examples);
+        if constexpr (requires { options->json; }) {
+            added.add_flag("--json", options->json, "Print one JSON object");
+        }
+        added.callback([this, options, command] { chosen_ = [options, command] { return command(*options); }; });
+        return {added, *options};
+    }
+
+    /// Empty if the arguments name no command.
+    const std::function<int()>& chosen() const { return chosen_; }
+
+private:
+    CLI::App app_{"Handscope shows what XR hand tracking really delivers. With no command it opens the window.",
+                  "handscope"};
+    std::function<int()> chosen_;
+};
+
+/// One of an enumeration's names, from the `first` on.
+template <class Target, class Key, std::size_t Size>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, Target& target, const EnumNames<Key, Size>& names,
+                        const std::string& help, std::size_t first = 0) {
+    const auto store = [&target, &names](const std::string& word) {
+        const Key key = *find_named(names, word);
+        target = key;
+    };
+    const std::vector<std::string> words{names.begin() + first, names.end()};
+    return command.add_option_function<std::string>(name, store, help)
+        ->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
+        ->type_name(CLI::detail::join(words, "|"));
+}
+
+template <class Target>
+CLI::Option* add_seconds(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
+    const auto store = [&target, name](double seconds) {
+        if (!(seconds >= 0 && seconds <= longest_time_s)) {
+            fail("{} {}: expected a number of seconds, 0 or more", name, seconds);
+        }
+        target = seconds;
+    };
+    return command.add_option_function<double>(name, store, help)->type_name("SECONDS");
+}
+
+inline void add_import_options(CLI::App& command, ImportOptions& options) {
+    add_choice(command, "--units", options.unit, unit_names, "The unit of length in a CSV recording (m)");
+    add_choice(command, "--axes", options.axes, axes_names, "The axes of a CSV recording; Unity's are left-handed");
+}
+
+void add_pinch_commands(CommandLine& line);
+void add_attach_command(CommandLine& line);
+
+} // namespace handscope::cli

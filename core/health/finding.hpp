@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/base/severity.hpp"
+#include "core/health/joint_set.hpp"
+#include "core/recording/reader.hpp"
+
+namespace handscope {
+
+// clang-format off
+enum class FaultCode : std::uint8_t {
+    non_finite, bad_orientation, invalid_joints, wrong_hand, hand_scale, damaged_chunk,
+    frozen, jump, bad_radius, uniform_radii, bone_axis, bone_roll, bone_length, palm_placement, active_unfocused,
+    tracking_loss, estimate, frame_gap, jitter, no_hands,
+};
+inline constexpr std::size_t fault_code_count = 20;
+inline constexpr EnumNames<FaultCode, fault_code_count> fault_code_names{{
+    "non-finite", "bad-orientation", "invalid-joints", "wrong-hand", "hand-scale", "damaged-chunk",
+    "frozen", "jump", "bad-radius", "uniform-radii", "bone-axis", "bone-roll", "bone-length", "palm-placement", "active-unfocused",
+    "tracking-loss", "estimated", "frame-gap", "jitter", "no-hands",
+}};
+// clang-format on
+inline constexpr auto all_fault_codes = enumerators<FaultCode, fault_code_count>();
+
+template <class Value>
+using PerFault = EnumArray<FaultCode, Value, fault_code_count>;
+
+constexpr Severity severity_of(FaultCode code) {
+    return code < FaultCode::frozen          ? Severity::error
+           : code < FaultCode::tracking_loss ? Severity::warning
+                                             : Severity::info;
+}
+
+/// From the first frame with a fault to the last.
+struct TimeSpan {
+    Time start{};
+    Time end{};
+
+    bool operator==(const TimeSpan&) const = default;
+};
+
+/// One cause, however many frames and joints it touches.
+struct HandFinding {
+    FaultCode code = FaultCode::non_finite;
+    /// Empty where it concerns both hands.
+    std::optional<Side> side;
+    JointSet joints;
+    /// In order, and several for a fault that keeps coming back.
+    std::vector<TimeSpan> spans;
+    std::string message;
+    std::string_view remedy;
+
+    Severity severity() const { return severity_of(code); }
+    Time start() const { return spans.front().start; }
+    Time end() const { return spans.back().end; }
+};
+
+inline std::string_view hand_name(std::optional<Side> side) {
+    return side ? side_names[*side] : "both";
+}
+
+/// Adds a finding for each damaged part of the file, and puts the gravest first.
+void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& damage, const Details& details);
+
+} // namespace handscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/hand/frame.hpp"
+
+namespace handscope {
+
+/// For sources with 25 joints: the middle of the middle metacarpal bone, with the flags that both its ends have.
+inline JointSample derive_palm(const Hand& hand) {
+    const JointSample& base = hand.joints[Joint::middle_metacarpal];
+    const JointSample& knuckle = hand.joints[Joint::middle_proximal];
+    return {{{(base.pose.position + knuckle.pose.position) / 2.0F, base.pose.orientation},
+             {static_cast<std::uint8_t>(base.flags.bits & knuckle.flags.bits)}}};
+}
+
+} // namespace handscope

@@ -1,0 +1,109 @@
+#include "core/recording/details.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace handscope {
+
+namespace {
+
+using Json = nlohmann::json;
+
+Time time_from(const Json& nanoseconds) {
+    if (!nanoseconds.is_number_integer() || !(std::abs(nanoseconds.get<double>()) <= longest_time_s * 1e9)) {
+        fail("a time is no whole number of nanoseconds");
+    }
+    return Time{nanoseconds.get<std::int64_t>()};
+}
+
+template <class Key, std::size_t Size>
+Key key_from(const Json& name, const EnumNames<Key, Size>& names) {
+    const auto key = find_named(names, name.get_ref<const std::string&>());
+    if (!key) {
+        fail("'{}' is none of {}", printable(name.get<std::string>().substr(0, 40)), fmt::join(names, ", "));
+    }
+    return *key;
+}
+
+/// By reference, since copying a deeply nested value would overflow the stack.
+const Json& member(const Json& object, const char* name, const Json& otherwise) {
+    const auto found = object.find(name);
+    return found != object.end() ? *found : otherwise;
+}
+
+} // namespace
+
+Details excerpt(Details details, Time first, Time last) {
+    std::erase_if(details.markers, [&](const Marker& marker) { return marker.time < first || marker.time > last; });
+    for (Marker& marker : details.markers) {
+        marker.time -= first;
+    }
+    if (details.labels) {
+        std::erase_if(details.labels->pinches,
+                      [&](const Label& label) { return label.end < first || label.start > last; });
+        for (Label& label : details.labels->pinches) {
+            label = {label.side, std::max(label.start, first) - first, std::min(label.end, last) - first};
+        }
+    }
+    details.clock_offset += first;
+    return details;
+}
+
+std::string details_to_json(const Details& details) {
+    Json json = Json::object();
+    if (!details.facts.empty()) {
+        json["facts"] = details.facts;
+    }
+    for (const Derived part : all_derived) {
+        if (details.derived[part]) {
+            json["derived"].push_back(derived_names[part]);
+        }
+    }
+    for (const Marker& marker : details.markers) {
+        json["markers"].push_back({{"time_ns", marker.time.count()}, {"text", marker.text}});
+    }
+    if (details.labels) {
+        json["labels"] = {{"source", details.labels->source}, {"pinches", Json::array()}};
+        for (const Label& label : details.labels->pinches) {
+            json["labels"]["pinches"].push_back(
+                {{"hand", side_names[label.side]}, {"start_ns", label.start.count()}, {"end_ns", label.end.count()}});
+        }
+    }
+    if (details.clock_offset != Time{}) {
+        json["clock_offset_ns"] = details.clock_offset.count();
+    }
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Details details_from_json(std::string_view text) try {
+    const Json json = Json::parse(text);
+    if (!json.is_object()) {
+        fail("no JSON object");
+    }
+    const Json none = Json::array();
+    Details details;
+    for (const auto& [name, value] : member(json, "facts", none).items()) {
+        details.facts[name] = value.get<std::string>();
+    }
+    for (const Json& name : member(json, "derived", none)) {
+        details.derived[key_from(name, derived_names)] = true;
+    }
+    for (const Json& marker : member(json, "markers", none)) {
+        details.markers.push_back({time_from(marker.at("time_ns")), marker.at("text").get<std::string>()});
+    }
+    if (json.contains("labels")) {
+        details.labels = {json["labels"].at("source").get<std::string>(), {}};
+        for (const Json& label : json["labels"].at("pinches")) {
+            details.labels->pinches.push_back({key_from(label.at("hand"), side_names), time_from(label.at("start_ns")),
+                                               time_from(label.at("end_ns"))});
+        }
+    }
+    details.clock_offset = time_from(member(json, "clock_offset_ns", 0));
+    return details;
+} catch (const Json::exception& error) {
+    throw Error{json_error_text(error)};
+}
+
+} // namespace handscope

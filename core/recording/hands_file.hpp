@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/recording/recorder.hpp"
+
+namespace handscope {
+
+inline bool is_hands_file(const std::filesystem::path& path) {
+    return extension_of(path) == ".hands";
+}
+
+/// Takes the same time whatever the recording's length.
+std::shared_ptr<const Recording> open_hands_file(const std::filesystem::path& path);
+
+std::unique_ptr<ChunkWriter> make_hands_writer(const std::filesystem::path& path, Overwrite overwrite, Appear appear);
+
+/// Replaces a file's details in one transaction, leaving its frames alone.
+void update_details(const std::filesystem::path& path, const Details& details);
+
+/// The frames in a nameless temporary file, which goes when the recording or the process does.
+std::shared_ptr<const Recording> store_temporarily(FrameReader& reader, const Progress& progress);
+
+} // namespace handscope

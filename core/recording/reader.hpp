@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/recording/details.hpp"
+
+#include <filesystem>
+#include <memory>
+
+namespace handscope {
+
+enum class Unit : std::uint8_t { m, cm, mm };
+inline constexpr EnumNames<Unit, 3> unit_names{{"m", "cm", "mm"}};
+
+/// Unity's are left-handed: +Z is forward, and points along a bone to the fingertip.
+enum class Axes : std::uint8_t { openxr, unity };
+inline constexpr EnumNames<Axes, 2> axes_names{{"openxr", "unity"}};
+
+/// How to read the numbers of a CSV file. The other formats define their own.
+struct ImportOptions {
+    Unit unit = Unit::m;
+    Axes axes = Axes::openxr;
+
+    bool operator==(const ImportOptions&) const = default;
+};
+
+/// A stretch of a recording that cannot be read, from the frame before it to the frame after it.
+struct Damage {
+    Time start{};
+    Time end{};
+    std::string cause;
+};
+
+/// Streams a recording's frames in order. Bad input throws an Error that names the file, the place and the cause.
+class FrameReader {
+public:
+    FrameReader() = default;
+    FrameReader(const FrameReader&) = delete;
+    FrameReader& operator=(const FrameReader&) = delete;
+    virtual ~FrameReader() = default;
+
+    /// Null after the last frame. The frame is good until the next call.
+    virtual const Frame* next() = 0;
+    /// False after the last frame, leaving `frame` as it was.
+    bool next(Frame& frame) {
+        const Frame* found = next();
+        if (found != nullptr) {
+            frame = *found;
+        }
+        return found != nullptr;
+    }
+
+    /// From 0 to 1.
+    virtual double progress() const = 0;
+    /// Complete only after the last frame.
+    virtual const Details& details() const = 0;
+    /// What was skipped so far. Tell the user.
+    virtual std::vector<Damage> damage() const { return {}; }
+};
+
+/// A .hands file, an IWER capture (.json) or CSV, timed from its first frame. It has at least one frame.
+std::unique_ptr<FrameReader> open_reader(const std::filesystem::path& path, const ImportOptions& options = {});
+
+} // namespace handscope
