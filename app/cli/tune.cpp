@@ -55,7 +55,7 @@ Json contender_to_json(const Contender& contender) {
 void print_as_json(const Tuning& tuning) {
     Json json = settings_to_json(for_both_hands(tuning.settings));
     json[threshold_key("margin", tuning.settings.metric)] = tuning.margin;
-    json["evidence"] = evidence_names[tuning.evidence];
+    json["evidence"] = basis_names[tuning.evidence];
     json["confidence"] = confidence_names[tuning.confidence];
     json["pinches_seen"] = tuning.pinches;
     json["simulated"] = tuning.is_simulated;
@@ -82,7 +82,7 @@ void print_table(const Tuning& tuning) {
     constexpr auto row = "{:16} {:10} {:>15} {:>8}{}\n";
     constexpr std::array headings{"misses", "phantoms", "splits", "stuck", "by loss", "press", "release"};
     fmt::print(row, "", "metric", "enter / release", "pinches",
-               tuning.evidence == Evidence::labels ? fmt::format(" {:>8}", fmt::join(headings, " ")) : "");
+               tuning.evidence == TuningBasis::labels ? fmt::format(" {:>8}", fmt::join(headings, " ")) : "");
     for (const Contender& contender : tuning.contenders) {
         fmt::print(row, contender.name, metric_names[contender.metric],
                    fmt::format("{:g} / {}", contender.thresholds.enter,

@@ -90,12 +90,12 @@ private:
     void handle(const lab::AddRecording& add);
     void handle(const lab::RemoveRecording& remove);
     void handle(const lab::LoadLabels& load);
-    void handle(const lab::SaveLabels& save);
+    void handle(const lab::SaveLabels& wish);
     void handle(const lab::ReplaceLabels& replace);
     void handle(const lab::StartCalibration& start);
     void handle(const lab::StopCalibration& /*stop*/) { run_.reset(); }
     void handle(const lab::LoadPreset& load);
-    void handle(const lab::SavePreset& save);
+    void handle(const lab::SavePreset& wish);
     void handle(const lab::ExportCode& code);
 
     /// All that a survey depends on besides the specimens.

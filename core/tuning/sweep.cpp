@@ -1,6 +1,7 @@
 #include "core/tuning/sweep.hpp"
 
 #include <deque>
+#include <ranges>
 
 // Fix a release level. The frames then fall into runs that stay below it, and a run holds exactly one
 // pinch for each enter level at or above its lowest distance. So one number a release level stands for
@@ -167,9 +168,9 @@ private:
     void visit_pieces(const Row& row, const auto& visit) const {
         visit(Piece{{row.held, row.judged}}, size_);
         int followed = row.held;
-        for (auto piece = row.pieces.rbegin(); piece != row.pieces.rend(); ++piece) {
-            visit(*piece, followed);
-            followed = std::min(followed, piece->enters.from);
+        for (const Piece& piece : row.pieces | std::views::reverse) {
+            visit(piece, followed);
+            followed = std::min(followed, piece.enters.from);
         }
     }
 

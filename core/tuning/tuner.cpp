@@ -30,7 +30,7 @@ public:
                   .errors = ErrorMap{search_grids[metric_]},
                   .histogram = Histogram{metric_}} {
         const bool has_labels = std::ranges::any_of(takes, [](const auto& item) { return item.labels.has_value(); });
-        result_.evidence = has_labels ? Evidence::labels : Evidence::distribution;
+        result_.evidence = has_labels ? TuningBasis::labels : TuningBasis::distribution;
         for (const auto& [take, labels] : takes) {
             if (has_labels && !labels) {
                 note("{} has no labels, so it is left out.", printable(take.name));
@@ -41,7 +41,7 @@ public:
     }
 
     Tuning run() && {
-        const bool can_validate = result_.evidence == Evidence::labels && result_.pinches >= enough_pinches;
+        const bool can_validate = result_.evidence == TuningBasis::labels && result_.pinches >= enough_pinches;
         by_recording_ = with_pinches_ >= enough_recordings;
         folds_ = !can_validate ? 1 : by_recording_ ? std::min(with_pinches_, most_folds) : most_folds;
         const std::vector<ErrorMap> maps = sweep();
@@ -131,7 +131,7 @@ private:
     }
 
     void recommend() {
-        const bool has_labels = result_.evidence == Evidence::labels;
+        const bool has_labels = result_.evidence == TuningBasis::labels;
         result_.settings.thresholds = default_thresholds[metric_];
         if (!has_labels) {
             note("There are no labels, so this works from the distance distribution alone. It cannot tell a pinch "
@@ -195,7 +195,7 @@ private:
         if (std::ranges::none_of(cases_, lacks_metric)) {
             Tally tally;
             contender.pinches = judge(preset.metric, preset.thresholds, tally);
-            contender.tally = result_.evidence == Evidence::labels ? std::optional{tally} : std::nullopt;
+            contender.tally = result_.evidence == TuningBasis::labels ? std::optional{tally} : std::nullopt;
         }
         return contender;
     }

@@ -16,8 +16,8 @@ struct TuneRequest {
     std::vector<Side> sides{Side::left, Side::right};
 };
 
-enum class Evidence : std::uint8_t { labels, distribution };
-inline constexpr EnumNames<Evidence, 2> evidence_names{{"labels", "distribution"}};
+enum class TuningBasis : std::uint8_t { labels, distribution };
+inline constexpr EnumNames<TuningBasis, 2> basis_names{{"labels", "distribution"}};
 
 /// With none, the thresholds are the defaults.
 enum class Confidence : std::uint8_t { none, low, good };
@@ -44,7 +44,7 @@ struct CrossValidation {
 struct Tuning {
     PinchSettings settings;
     double margin = 0;
-    Evidence evidence = Evidence::labels;
+    TuningBasis evidence = TuningBasis::labels;
     Confidence confidence = Confidence::none;
     /// Labelled, or inferred from the distribution.
     int pinches = 0;

@@ -134,7 +134,7 @@ TEST_F(Lab, ReadsNothingUntilItIsSeenAndCanBeCancelled) {
     EXPECT_EQ(lab_.tunings(), 0);
     ask(lab::Tune{});
     EXPECT_EQ(lab_.tunings(), 1);
-    EXPECT_EQ(lab_.survey()->tuning.evidence, Evidence::distribution);
+    EXPECT_EQ(lab_.survey()->tuning.evidence, TuningBasis::distribution);
     EXPECT_FALSE(lab_.score());
 }
 

@@ -278,7 +278,7 @@ TEST(Tuner, WithoutLabelsWorksFromTheDistributionAndSaysSo) {
         Take take = perform(random_user(seed), 40s, seed);
         const Labels truth = *std::exchange(take.labels, std::nullopt);
         const Tuning tuning = tune(take);
-        EXPECT_EQ(tuning.evidence, Evidence::distribution);
+        EXPECT_EQ(tuning.evidence, TuningBasis::distribution);
         EXPECT_THAT(tuning.notes, Contains(HasSubstr("no labels")));
         EXPECT_FALSE(tuning.contenders.front().tally);
         take.labels = truth;
