@@ -8,6 +8,7 @@ dependencies:
   - cmake=4
   - ninja=1
   - ccache=4
+  - patchelf=0
   - shaderc=2026
   - imgui=1.92.3
   - implot=0.17

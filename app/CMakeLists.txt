@@ -8,11 +8,13 @@ find_file(HANDSCOPE_FONT NAMES Ubuntu-R.ttf segoeui.ttf PATHS $ENV{WINDIR}
   DOC "The TrueType font to build into the program")
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/app/layer/")
 add_library(handscope_app STATIC ${sources})
 target_compile_definitions(handscope_app PRIVATE GLFW_INCLUDE_NONE)
+add_subdirectory(layer)
 target_link_libraries(handscope_app
   PUBLIC handscope_render handscope_rig handscope_xr
-  PRIVATE glfw imgui::imgui implot::implot reproc++)
+  PRIVATE glfw imgui::imgui implot::implot reproc++ CLI11::CLI11)
 if(NOT WIN32)
   find_package(Fontconfig REQUIRED)
   target_link_libraries(handscope_app PRIVATE Fontconfig::Fontconfig)
@@ -26,11 +28,4 @@ target_compile_definitions(handscope PRIVATE HANDSCOPE_VERSION="${PROJECT_VERSIO
 target_link_libraries(handscope PRIVATE handscope_app CLI11::CLI11)
 if(MSVC)
   target_sources(handscope PRIVATE platform/handscope.manifest)
-  # One flat folder, ready to zip. vcpkg adds the libraries' DLLs.
-  set(CMAKE_INSTALL_SYSTEM_RUNTIME_DESTINATION .)
-  include(InstallRequiredSystemLibraries)
-  install(TARGETS handscope RUNTIME DESTINATION .)
-  install(FILES ../LICENSE ../README.md ../assets/hand_left.glb ../assets/hand_right.glb DESTINATION .)
-  install(DIRECTORY ../docs DESTINATION .)
-  install(DIRECTORY ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/ DESTINATION licences FILES_MATCHING PATTERN copyright)
 endif()

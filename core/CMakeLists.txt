@@ -1,26 +1,58 @@
+# Adds handscope_NAME from the folders, and installs it as Handscope::NAME.
+function(handscope_library name)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(handscope_${name} STATIC ${sources})
+  add_library(Handscope::${name} ALIAS handscope_${name})
+  set_target_properties(handscope_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS handscope_${name} EXPORT ${name} COMPONENT Development)
+  install(EXPORT ${name} NAMESPACE Handscope:: DESTINATION ${package_folder} COMPONENT Development)
+  install(DIRECTORY ${ARGN} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/handscope/core COMPONENT Development
+    FILES_MATCHING PATTERN *.hpp)
+endfunction()
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Handscope)
+write_basic_package_version_file(HandscopeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES HandscopeConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/HandscopeConfigVersion.cmake
+  DESTINATION ${package_folder} COMPONENT Development)
+
+# Frames, pinches, recordings, their health and the simulator.
 find_package(glm CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-find_package(assimp CONFIG REQUIRED)
-find_package(draco CONFIG REQUIRED)
-find_package(meshoptimizer CONFIG REQUIRED)
-find_package(PNG REQUIRED)
-find_package(libjpeg-turbo CONFIG REQUIRED)
-find_package(WebP CONFIG REQUIRED)
-
-# Frames, pinches, recordings and the simulator.
-file(GLOB sources CONFIGURE_DEPENDS base/*.cpp hand/*.cpp pinch/*.cpp recording/*.cpp sim/*.cpp)
-add_library(handscope_core STATIC ${sources})
+find_package(SQLiteCpp CONFIG REQUIRED)
+find_package(zstd CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+handscope_library(core base hand health pinch recording sim tuning)
 set_target_properties(handscope_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(handscope_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(handscope_core PUBLIC glm::glm-header-only fmt::fmt PRIVATE FastFloat::fast_float)
+target_compile_features(handscope_core INTERFACE cxx_std_23)
+target_include_directories(handscope_core PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/handscope>)
+target_link_libraries(handscope_core PUBLIC glm::glm-header-only fmt::fmt Threads::Threads
+  PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> nlohmann_json::nlohmann_json SQLiteCpp zstd::libzstd)
 
 # Models, bone maps, retargeting and repair.
-file(GLOB sources CONFIGURE_DEPENDS gltf/*.cpp import/*.cpp mapping/*.cpp model/*.cpp repair/*.cpp retarget/*.cpp rig/*.cpp)
-add_library(handscope_rig STATIC ${sources})
-target_link_libraries(handscope_rig
-  PUBLIC handscope_core nlohmann_json::nlohmann_json
-  PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PNG::PNG libjpeg-turbo::turbojpeg WebP::webp)
+if(HANDSCOPE_RIG)
+  find_package(assimp CONFIG REQUIRED)
+  find_package(draco CONFIG REQUIRED)
+  find_package(meshoptimizer CONFIG REQUIRED)
+  find_package(PNG REQUIRED)
+  find_package(libjpeg-turbo CONFIG REQUIRED)
+  find_package(WebP CONFIG REQUIRED)
+  find_package(xsimd CONFIG REQUIRED)
+  handscope_library(rig gltf import mapping model repair retarget rig)
+  target_link_libraries(handscope_rig
+    PUBLIC handscope_core nlohmann_json::nlohmann_json
+    PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PNG::PNG libjpeg-turbo::turbojpeg WebP::webp
+      $<BUILD_INTERFACE:xsimd>)
+endif()
 
-add_subdirectory(xr)
+# Live hands.
+if(HANDSCOPE_XR)
+  include(openxr.cmake)
+  install(FILES openxr.cmake DESTINATION ${package_folder} COMPONENT Development)
+  handscope_library(xr xr)
+  target_link_libraries(handscope_xr PUBLIC handscope_core Handscope::openxr)
+endif()

@@ -3,11 +3,13 @@ find_package(rapidcheck CONFIG REQUIRED)
 find_package(benchmark CONFIG REQUIRED)
 find_package(assimp CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(SQLiteCpp CONFIG REQUIRED)
+find_package(zstd CONFIG REQUIRED)
 find_package(Vulkan REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp support/*.cpp)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE handscope_app GTest::gmock GTest::gtest_main rapidcheck rapidcheck_gtest)
+target_link_libraries(unit_tests PRIVATE handscope_app GTest::gmock GTest::gtest_main rapidcheck rapidcheck_gtest SQLiteCpp)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   # The tests' own code gains nothing from optimisation, and compiles three times faster without.
   target_compile_options(unit_tests PRIVATE -O0)
@@ -20,10 +22,31 @@ set_target_properties(scripted_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PRO
 target_include_directories(scripted_runtime SYSTEM PRIVATE ${OPENXR_INCLUDE_DIR})
 target_link_libraries(scripted_runtime PRIVATE handscope_core nlohmann_json::nlohmann_json Vulkan::Vulkan)
 
+add_subdirectory(client)
+add_subdirectory(fuzz)
+
+# Timing an instrumented build says nothing, so the rest is left out of those.
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  return()
+endif()
+
+add_subdirectory(live)
+
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
-add_executable(benchmarks ${sources})
-target_link_libraries(benchmarks PRIVATE handscope_rig assimp::assimp benchmark::benchmark)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE handscope_app assimp::assimp benchmark::benchmark SQLiteCpp zstd::libzstd)
+endforeach()
+
+find_package(glfw3 CONFIG REQUIRED)
+find_package(imgui CONFIG REQUIRED)
+add_executable(bare_window bench/bare/window.cpp)
+target_link_libraries(bare_window PRIVATE glfw imgui::imgui Vulkan::Vulkan)
 
 # A contact sheet of models in several poses, for judging retargeting by eye.
 add_executable(gallery gallery/main.cpp)
 target_link_libraries(gallery PRIVATE handscope_app)
+
+add_executable(example_pinches ../docs/example/main.cpp)
+target_link_libraries(example_pinches PRIVATE Handscope::core)

@@ -32,7 +32,7 @@ jobs:
           $font = Get-ChildItem $env:MAMBA_ROOT_PREFIX -Recurse -Filter Ubuntu-R.ttf | Select-Object -First 1
           cmake --preset windows "-DHANDSCOPE_FONT:FILEPATH=$($font.FullName)"
           cmake --build --preset windows
-          cmake --install build/windows --config Release --prefix build/Handscope
+          cmake --install build/windows --config Release --component Runtime --prefix build/Handscope
           build/Handscope/handscope.exe rig assets/hand_right.glb
       - uses: actions/upload-artifact@v4
         with:

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/platform/fonts.hpp"
+
 #include <filesystem>
-#include <string>
-#include <vector>
 
 /// The few things that differ between Linux and Windows.
 namespace handscope::platform {
@@ -23,15 +23,5 @@ void trim_memory();
 
 /// From the first call on, Ctrl+C and a termination request set this instead of ending the process.
 bool stop_requested();
-
-struct FontFace {
-    std::filesystem::path file;
-    int index = 0;
-
-    bool operator==(const FontFace&) const = default;
-};
-
-/// Installed fonts that between them draw as much of the text as the system can.
-std::vector<FontFace> fonts_for(const std::string& text);
 
 } // namespace handscope::platform
