@@ -47,7 +47,8 @@ Attachment::Attachment(Request request)
         replay_.emplace(*request_.replay, channel_.tape, channel_.clock);
     }
     if (!request_.record.empty()) {
-        recorder_.emplace(request_.record, request_.overwrite);
+        // Only a trial. The real one waits for a frame, so that a kill until then leaves no file.
+        const Recorder trial{request_.record, request_.overwrite};
     }
     publish();
 }
@@ -110,6 +111,13 @@ void Attachment::take(const Frame& frame) {
     if (completeness(frame) >= completeness(status_.best)) {
         status_.best = frame;
     }
+    if (status_.frames == 1 && !request_.record.empty()) {
+        try {
+            recorder_.emplace(request_.record, request_.overwrite);
+        } catch (const Error& error) {
+            status_.problem = error.what();
+        }
+    }
     if (recorder_) {
         recorder_->add(frame);
     }
@@ -156,8 +164,10 @@ void Attachment::finish() {
     }
     thread_ = {};
     listen(true);
-    if (recorder_ && recorder_->frames() > 0) {
+    if (recorder_) {
         recorder_->finish();
+    } else if (status_.frames > 0 && !request_.record.empty()) {
+        throw Error{status_.problem};
     }
 }
 

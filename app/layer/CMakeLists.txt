@@ -16,7 +16,7 @@ set_target_properties(handscope_layer PROPERTIES
   MSVC_RUNTIME_LIBRARY MultiThreaded$<$<CONFIG:Debug>:Debug>
   SKIP_BUILD_RPATH ON)
 if(NOT MSVC)
-  target_compile_options(handscope_layer PRIVATE -fno-sanitize=all)
+  target_compile_options(handscope_layer PRIVATE -fno-sanitize=all -ffunction-sections)
   target_link_options(handscope_layer PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:--gc-sections
     $<$<CONFIG:Release>:LINKER:--strip-debug>)
 endif()

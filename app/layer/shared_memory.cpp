@@ -1,13 +1,16 @@
 #include "app/layer/shared_memory.hpp"
 
 #include <array>
+#include <memory>
 #include <utility>
 
 #ifdef _WIN32
 #include <cstdio>
 #include <windows.h>
 #else
+#include <sched.h>
 #include <sys/shm.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #endif
 
@@ -69,13 +72,27 @@ SharedMemory::~SharedMemory() {
 // System V's kind, because Linux lets a segment be opened after it is marked for removal. A named file
 // would outlive a killed process, and a descriptor does not reach a game inside Steam's container.
 std::optional<SharedMemory> SharedMemory::create(std::size_t size) {
-    const int id = shmget(IPC_PRIVATE, size, IPC_CREAT | 0600);
-    if (id < 0) {
-        return std::nullopt;
+    struct Job {
+        std::size_t size;
+        std::optional<SharedMemory> memory;
+    } job{size};
+    const auto work = [](void* argument) {
+        auto& [wanted, memory] = *static_cast<Job*>(argument);
+        setpgid(0, 0);
+        if (const int id = shmget(IPC_PRIVATE, wanted, IPC_CREAT | 0600); id >= 0) {
+            memory = open(static_cast<Address>(id), wanted);
+            shmctl(id, IPC_RMID, nullptr);
+        }
+        return 0;
+    };
+    // A kill between making and marking the segment would leave it for good. So a helper does both, in
+    // our address space but as a process and group of its own, which that kill does not reach.
+    alignas(16) std::array<std::byte, 65536> stack{};
+    const int helper = clone(work, std::to_address(stack.end()), CLONE_VM | CLONE_VFORK, &job);
+    if (helper > 0) {
+        waitpid(helper, nullptr, __WALL);
     }
-    auto memory = open(static_cast<Address>(id), size);
-    shmctl(id, IPC_RMID, nullptr);
-    return memory;
+    return std::move(job.memory);
 }
 
 std::optional<SharedMemory> SharedMemory::open(Address address, std::size_t size) {

@@ -11,6 +11,7 @@ from attach_support import (
     assert_replayed,
     assert_same_bits,
     attached,
+    await_frames,
     client,
     frames_due,
     outcome,
@@ -40,7 +41,7 @@ def watch(folder):
     inspector = start_attached("--record", folder / "c.hands", "--", *client(got, until=folder / "stop"))
     for move in range(10):
         remote.set("right", at=(0.02 * move, -0.2, -0.3), curls=PINCHED if move % 2 else OPEN, tracked=move != 5)
-        eventually(lambda wanted=len(received(got)) + 10: len(received(got)) > wanted)
+        await_frames(got, 10)
     (folder / "stop").touch()
     assert outcome(inspector)[0]["warnings"] == []
     right = received(got)[:, 1]

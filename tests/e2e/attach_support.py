@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from harness import BUILD, COMPLAINTS, HANDSCOPE, read_csv, run
+from harness import BUILD, COMPLAINTS, HANDSCOPE, eventually, read_csv, run
 
 CLIENT = BUILD / "plain_client"
 SIDES = ("left", "right")
@@ -19,9 +19,17 @@ JOINTS = ["palm", "wrist"] + [
 LOCATION = [("flags", "<u8"), ("q", "<f4", 4), ("p", "<f4", 3), ("radius", "<f4")]
 VELOCITY = [("flags", "<u8"), ("v", "<f4", 3), ("w", "<f4", 3)]
 RECORD = np.dtype(
-    [("time", "<i8"), ("side", "<i4"), ("result", "<i4"), ("active", "<u4"), ("source", "<i4")]
-    + [("joints", LOCATION, 26), ("velocities", VELOCITY, 26)]
+    [
+        ("time", "<i8"),
+        ("side", "<i4"),
+        ("result", "<i4"),
+        ("active", "<u4"),
+        ("source", "<i4"),
+        ("joints", LOCATION, 26),
+        ("velocities", VELOCITY, 26),
+    ]
 )
+VECTORS = (("q", "xyzw"), ("p", "xyz"), ("v", "xyz"), ("w", "xyz"))
 # What the client's offset=1 does to its space: a position and a quaternion.
 OFFSET = (np.array([1, 0.5, -2]), np.array([0, 0.6, 0, 0.8]))
 
@@ -56,6 +64,11 @@ def received(path):
     return np.take_along_axis(frames, np.argsort(frames["side"]), axis=1)
 
 
+def await_frames(path, more):
+    wanted = len(received(path)) + more
+    eventually(lambda: len(received(path)) >= wanted, "the client to play on")
+
+
 def stored(path):
     """A recording in the client's own layout, timed from zero. An unknown radius is NaN."""
     path = Path(path)
@@ -74,9 +87,6 @@ def stored(path):
         hand["active"] |= int(row.get("active") or row["flags"] != "0")
         hand["source"] |= {"optical": 1, "controller": 2}.get(row.get("data_source"), 0)
     return frames
-
-
-VECTORS = (("q", "xyzw"), ("p", "xyz"), ("v", "xyz"), ("w", "xyz"))
 
 
 def assert_same_bits(answers, recording):
@@ -117,7 +127,7 @@ def assert_replayed(answers, wanted, *origins):
         assert np.abs(points - joints["p"] - rotate(joints["q"], axis)).max() < 2e-5
 
 
-def segments_of(pid):
-    """The shared memory that a process made, as rows of /proc/sysvipc/shm."""
+def segments():
+    """The system's shared memory by address, as rows of /proc/sysvipc/shm."""
     names, *rows = (line.split() for line in Path("/proc/sysvipc/shm").read_text().splitlines())
-    return [segment for row in rows if (segment := dict(zip(names, row, strict=True)))["cpid"] == str(pid)]
+    return {row[1]: dict(zip(names, row, strict=True)) for row in rows}

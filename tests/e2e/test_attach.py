@@ -16,15 +16,16 @@ from attach_support import (
     assert_replayed,
     assert_same_bits,
     attached,
+    await_frames,
     client,
     frames_due,
     outcome,
     received,
-    segments_of,
+    segments,
     start_attached,
     stored,
 )
-from conftest import HANDS, HEADLESS
+from conftest import HANDS, HEADLESS, VULKAN
 from harness import BUILD, HANDSCOPE, IS_SANITIZED, ROOT, eventually, read_csv, refusal, run
 
 LAYER = BUILD / "layer/libhandscope_layer.so"
@@ -215,6 +216,23 @@ def test_an_installed_copy_finds_its_layer(runtime, tmp_path, got):
     assert re.search(r"Frames: +20", subprocess.run(command, capture_output=True, text=True, check=True).stderr)
 
 
+@pytest.mark.parametrize("replays", [False, True])
+def test_a_program_with_a_vulkan_frame_loop_and_more_extensions(runtime, tmp_path, short, replays):
+    runtime.set(extensions=[*HANDS, *VULKAN, "XR_FB_hand_tracking_aim", "XR_EXT_hand_joints_motion_range"])
+    inner, outer = tmp_path / "inner.csv", tmp_path / "outer.csv"
+    game = ["env", *(f"{name}={value}" for name, value in os.environ.items() if name.startswith("VK_"))]
+    game += [HANDSCOPE, "record", inner, "--seconds", 0.3, "--wait", 60]
+    attached("--record", outer, *(["--replay", short[0], "--loop"] if replays else []), "--", *game)
+    assert "frame with 0 layers" in runtime.log
+    seen, given = ([{**row, "time_s": 0, "origin": 0} for row in read_csv(path)] for path in (inner, outer))
+    seen, given = (
+        [{name: cell for name, cell in row.items() if "head" not in name and name != "details"} for row in rows]
+        for rows in (seen, given)
+    )
+    assert any(given[start : start + len(seen)] == seen for start in range(0, len(given), 52))
+    assert seen[-52]["aim_pinch"] == ("" if replays else "0.25")
+
+
 def test_several_instances_and_processes(runtime, tmp_path, got):
     attached("--record", tmp_path / "take.hands", "--", *client(got, instances=3, frames=5))
     assert_same_bits(received(got), stored(tmp_path / "take.hands"))
@@ -320,8 +338,9 @@ def test_replay_takes_no_more_memory_for_a_longer_recording(runtime, tmp_path):
 def test_the_channel_is_private_and_a_termination_request_completes_the_recording(runtime, tmp_path, got):
     inspector = start_attached("--record", tmp_path / "take.csv", "--", *client(got, until=tmp_path / "stop"))
     try:
-        eventually(lambda: len(received(got)) > 5)
-        assert [int(segment["perms"], 8) & 0o777 for segment in segments_of(inspector.pid)] == [0o600]
+        await_frames(got, 5)
+        (address,) = re.findall(r"(\d+) +/SYSV", Path(f"/proc/{inspector.pid}/maps").read_text())
+        assert int(segments()[address]["perms"], 8) & 0o777 == 0o600
         assert not [file for file in Path(f"/proc/{inspector.pid}/fd").iterdir() if "socket" in os.readlink(file)]
         inspector.terminate()
         assert inspector.wait(60) == 130
@@ -339,7 +358,7 @@ def kill_one_side(folder, victim, replay, delay):
     game = [
         "sh",
         "-c",
-        f'echo $$ >{pid_file}; exec "$@"',
+        f'echo $$ $HANDSCOPE_WATCH $HANDSCOPE_REPLAY >{pid_file}; exec "$@"',
         "sh",
         *client(got, until=folder / "stop", step=STEP, sleep=300),
     ]
@@ -352,14 +371,15 @@ def kill_one_side(folder, victim, replay, delay):
         while not (pid_file.exists() and pid_file.read_text()):
             assert inspector.poll() is None
             time.sleep(0.001)
+        pid, address = pid_file.read_text().split()
+        assert address in segments()
         time.sleep(delay)
         if victim == "inspector":
             inspector.kill()
             inspector.wait()
-            frames = len(received(got))
-            eventually(lambda: len(received(got)) > frames + 20, "the client to play on")
+            await_frames(got, 20)
         else:
-            os.kill(int(pid_file.read_text()), signal.SIGKILL)
+            os.kill(int(pid), signal.SIGKILL)
     finally:
         (folder / "stop").touch()
     report, errors = outcome(inspector)
@@ -372,7 +392,7 @@ def kill_one_side(folder, victim, replay, delay):
         assert report["frames"] - len(answers) in (0, 1)
         if len(answers):
             assert_same_bits(answers, stored(take)[: len(answers)])
-    eventually(lambda: not segments_of(inspector.pid), "the shared memory to go")
+    eventually(lambda: address not in segments(), "the shared memory to go")
     assert not list(temporary.iterdir()) and set(os.listdir("/dev/shm")) <= shared_before
 
 
@@ -383,3 +403,24 @@ def test_killing_one_side_harms_nothing(runtime, tmp_path, short, victim, times)
     for attempt in range(times):
         delay = chance.uniform(0, 0.02 if attempt % 4 == 2 else 0.25)
         kill_one_side(tmp_path / str(attempt), victim, short[0] if attempt % 2 else None, delay)
+
+
+@pytest.mark.long
+def test_a_kill_while_starting_leaves_no_shared_memory():
+    chance, before = random.Random(7), segments().keys()
+    for _ in range(1500):
+        inspector = start_attached("--", "true")
+        time.sleep(chance.uniform(0, 0.02))
+        inspector.kill()
+        outcome(inspector)
+    eventually(
+        lambda: not [row for address, row in segments().items() if address not in before and row["nattch"] == "0"]
+    )
+
+
+def test_a_kill_before_the_first_frame_leaves_no_file_and_a_late_failure_is_told(runtime, tmp_path, got):
+    (folder := tmp_path / "takes").mkdir()
+    run("attach", "--no-window", "--record", folder / "a.hands", "--", "sh", "-c", "kill -KILL $PPID", status=-9)
+    assert not list(folder.iterdir())
+    game = ["sh", "-c", f'rmdir {folder}; exec "$@" >/dev/null', "sh", *client(got)]
+    assert "a.hands" in refusal("attach", "--no-window", "--record", folder / "a.hands", "--", *game)
