@@ -152,9 +152,8 @@ int check(const CheckOptions& options) {
     std::vector<Checked> takes;
     for (const Path& path : options.recordings) {
         // Options that describe one CSV file must not stop its comparison with a .hands file.
-        const bool is_csv = extension_of(path) != ".hands" && extension_of(path) != ".json";
         const auto reader =
-            open_reader(path, is_csv || options.recordings.size() == 1 ? options.import : ImportOptions{});
+            open_reader(path, is_csv_file(path) || options.recordings.size() == 1 ? options.import : ImportOptions{});
         ProgressLine progress{"Checking"};
         takes.push_back(
             check_recording(to_utf8(path), *reader, [&](double share) { progress.show(100 * share, "%"); }));

@@ -7,6 +7,7 @@
 #include "core/sim/simulator.hpp"
 #include "core/xr/ladder.hpp"
 #include "core/xr/live_source.hpp"
+#include "core/xr/patience.hpp"
 
 namespace handscope::cli {
 
@@ -50,11 +51,12 @@ std::vector<std::string> record_live(Take& take, Time patience) {
     std::vector<std::string> warnings;
     const auto started = Clock::now();
     std::optional<Clock::time_point> began;
+    xr::Status status;
     Frame latest;
     // The clock ends the take if the runtime goes away and no more frames come.
     while (!take.is_complete && !(began && (platform::stop_requested() || Clock::now() - *began - 1s > take.length))) {
         std::this_thread::sleep_for(10ms);
-        const xr::Status status = live.status();
+        live.read_status(status);
         live.advance({}, [&](const Frame& frame) {
             if (began || (status.running && !status.failure)) {
                 if (!began) {
@@ -65,9 +67,7 @@ std::vector<std::string> record_live(Take& take, Time patience) {
                 latest = std::ranges::any_of(frame.hands, &Hand::active) ? frame : latest;
             }
         });
-        const bool is_hopeless = status.failure && status.failure->step <= xr::Step::extension;
-        if (!began && (is_hopeless || platform::stop_requested() ||
-                       Clock::now() - started > (status.settled ? patience : patience + 15s))) {
+        if (!began && (platform::stop_requested() || xr::should_give_up(status, Clock::now() - started, patience))) {
             const xr::Rung blocked = xr::climb_ladder(status, {}, {}).back();
             fail("cannot record: the step \"{}\" fails: {}. {}", xr::step_names[blocked.step], blocked.detail,
                  blocked.remedy);
@@ -78,7 +78,7 @@ std::vector<std::string> record_live(Take& take, Time patience) {
         take.is_complete = take.is_complete || status.awaits_user;
         progress.show(to_seconds(take.recorder.duration()), " s");
     }
-    if (const xr::Status status = live.status(); status.running) {
+    if (status.running) {
         take.recorder.set_details(session_details(status, latest));
     }
     if (const std::size_t dropped = live.status().dropped_frames; dropped > 0) {

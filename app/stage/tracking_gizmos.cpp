@@ -19,7 +19,7 @@ void add_joint(Stage& stage, const Settings& settings, const Hand& hand, Side si
                const glm::vec3& shift) {
     const JointSample& sample = hand.joints[joint];
     const glm::vec3 at = *sample.position() + shift;
-    const bool is_chosen = side == settings.side && joint == settings.joint;
+    const bool is_chosen = side == settings.side && (joint == settings.joint || settings.marked_joints.has(joint));
     const glm::vec3 color = is_chosen ? palette::chosen : color_of(sample);
     if (settings.layers.spheres || is_chosen) {
         stage.add_rod(at, at, dot_radius * (is_chosen ? 1.8F : 1.0F), color);
@@ -39,22 +39,23 @@ void add_joint(Stage& stage, const Settings& settings, const Hand& hand, Side si
 }
 
 void add_pinch(Stage& stage, const Inspection& inspection, Side side, const glm::vec3& shift) {
+    const PinchSettings& settings = inspection.settings().pinch[side];
     const PinchState& pinch = inspection.pinch(side);
     const auto thumb = inspection.frame().hands[side].joints[Joint::thumb_tip].position();
-    const auto index = inspection.frame().hands[side].joints[Joint::index_tip].position();
-    if (!pinch.distance || !thumb || !index) {
+    const auto finger = inspection.frame().hands[side].joints[joints_of(settings.finger).back()].position();
+    if (!pinch.distance || !thumb || !finger) {
         return;
     }
     const glm::vec3 color = pinch.held ? palette::pinched : palette::plain;
-    const glm::vec3 middle = (*thumb + *index) / 2.0F + shift;
-    stage.add_rod(*thumb + shift, *index + shift, pinch.held ? 0.002F : 0.0009F, color);
+    const glm::vec3 middle = (*thumb + *finger) / 2.0F + shift;
+    stage.add_rod(*thumb + shift, *finger + shift, pinch.held ? 0.002F : 0.0009F, color);
     // As the tips close, the label moves out beyond them, so that it hides neither.
-    const float clearance = 0.035F * (1 - glm::smoothstep(0.03F, 0.08F, glm::distance(*thumb, *index)));
+    const float clearance = 0.035F * (1 - glm::smoothstep(0.03F, 0.08F, glm::distance(*thumb, *finger)));
     const glm::vec3 outwards = glm::normalize(
-        middle - shift - inspection.frame().hands[side].joints[Joint::middle_proximal].position().value_or(*index));
+        middle - shift - inspection.frame().hands[side].joints[Joint::middle_proximal].position().value_or(*finger));
     stage.labels.push_back({StageLabel::Kind::distance,
                             middle + (is_finite(outwards) ? clearance * outwards : glm::vec3{0}),
-                            format_distance(*pinch.distance, inspection.settings().pinch.metric), color});
+                            format_distance(*pinch.distance, settings.metric), color});
     if (const auto event = inspection.last_pinch_event(side)) {
         // A ripple closes in on a press and spreads out on a release.
         const auto age = static_cast<float>(to_seconds(inspection.frame().time - *event) / ripple_s);

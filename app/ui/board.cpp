@@ -1,6 +1,7 @@
 #include "app/ui/board.hpp"
 
 #include "app/ui/status_bar.hpp"
+#include "app/ui/timeline.hpp"
 
 #include <GLFW/glfw3.h>
 #include <imgui_internal.h>
@@ -20,6 +21,20 @@ void draw_handle() {
     ImGui::GetWindowDrawList()->AddText(to_imgui((size - to_glm(ImGui::CalcTextSize(hint))) / 2.0F),
                                         packed(palette::plain), hint);
     ImGui::SetCursorPosY(size.y + ImGui::GetStyle().WindowPadding.y);
+}
+
+/// One press each, since a wearer has no keyboard to name a file with.
+void draw_capture(Context& context) {
+    draw_record_button(context);
+    ImGui::SameLine();
+    if (ImGui::Button("Mark")) {
+        add_marker(context, context.workspace.sources().position());
+    }
+    ImGui::SameLine();
+    if (button("Keep 2 min", context.workspace.sources().kind() == SourceKind::live)) {
+        context.intents.emplace_back(intent::SaveRecording{});
+    }
+    tooltip("Saves the last two minutes to your recordings folder.");
 }
 
 } // namespace
@@ -50,10 +65,14 @@ void Board::take_input(HeadsetLink& link) {
 
 Intents Board::update(const Workspace& workspace, Time elapsed) {
     since_drawn_ += elapsed;
-    if (since_drawn_ < std::max(frame_period, 4 * drawing_time_)) {
+    if (auto image = canvas_.collect()) {
+        workspace.headset().board_image.exchange(std::move(image));
+        drawing_time_ = std::min<Time>(since_drawn_, 2 * frame_period);
+    }
+    if (canvas_.is_busy() || since_drawn_ < std::max(frame_period, 2 * drawing_time_)) {
         return {};
     }
-    gui_.load_fonts_for(workspace.shelf().models());
+    gui_.load_fonts_for(workspace);
     gui_.set_display(board_pixels, static_cast<float>(to_seconds(std::exchange(since_drawn_, {}))));
     take_input(workspace.headset());
     gui_.begin_frame();
@@ -72,12 +91,14 @@ Intents Board::update(const Workspace& workspace, Time elapsed) {
     ImGui::SameLine();
     draw_status(context);
     draw_notices(context);
+    const ImVec2 tabs = ImGui::GetCursorPos();
+    ImGui::SetCursorPosX(ImGui::GetWindowWidth() - em(16.5F));
+    draw_capture(context);
+    ImGui::SetCursorPos(tabs);
     panels_.draw(context);
     Intents intents = std::move(context).finish();
     ImGui::End();
-    const auto started = std::chrono::steady_clock::now();
-    workspace.headset().board_image.exchange(std::make_shared<Image>(canvas_.draw({.overlay = gui_.end_frame()})));
-    drawing_time_ = std::min<Time>(std::chrono::steady_clock::now() - started, 2 * frame_period);
+    canvas_.start({.overlay = gui_.end_frame()});
     return intents;
 }
 

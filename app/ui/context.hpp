@@ -23,6 +23,19 @@ struct Context {
         return std::move(intents);
     }
 
+    /// A table's row for a joint of the chosen hand, with its name in the first column.
+    void begin_joint_row(Joint joint) {
+        const bool is_chosen = joint == settings.joint;
+        ImGui::TableNextRow();
+        ImGui::TableNextColumn();
+        ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 2 * ImGui::GetStyle().CellPadding.y);
+        if (ImGui::Selectable(joint_title(joint).c_str(), is_chosen || settings.marked_joints.has(joint),
+                              ImGuiSelectableFlags_SpanAllColumns | ImGuiSelectableFlags_AllowOverlap)) {
+            intents.emplace_back(intent::ChooseJoint{settings.side, is_chosen ? std::nullopt : std::optional{joint}});
+        }
+        ImGui::PopStyleVar();
+    }
+
     void choose_side() {
         if (Side side = settings.side; segmented("side", side, side_titles)) {
             intents.emplace_back(intent::ChooseJoint{side, settings.joint});

@@ -1,31 +1,42 @@
 #include "app/ui/desktop.hpp"
 
-#include "app/ui/pinch_plot.hpp"
 #include "app/ui/status_bar.hpp"
+#include "core/base/text.hpp"
 
 namespace handscope::ui {
 
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 11> shortcuts{{
-    {"Drag", "Orbit"},
-    {"Right-drag or Shift+drag", "Pan"},
-    {"Scroll", "Zoom"},
+using Shortcut = std::pair<const char*, const char*>;
+/// One with no effect is a heading.
+constexpr auto shortcuts = std::to_array<Shortcut>({
+    {"View", nullptr},
+    {"Drag, right-drag, scroll", "Orbit, pan, zoom"},
     {"Click", "Choose a joint or bone"},
     {"F", "Reset the camera"},
-    {"1 to 4", "Show a panel"},
+    {"Timeline", nullptr},
     {"Space", "Pause or play"},
-    {"Left, Right", "Step one frame"},
+    {"Left, Right", "Step one frame, or ten with Shift"},
+    {"Home, End", "Go to the start or the end"},
+    {"L", "Back to the live hands"},
+    {"Scroll, Shift+scroll", "Zoom, move"},
+    {"Shift+drag, or I and O", "Select a range; Esc clears it"},
+    {"Ctrl+drag", "Label a pinch on that hand's strip"},
+    {"M", "Put a marker"},
+    {"R", "Start or stop recording"},
+    {"Ctrl+S", "Save the selection, or everything"},
+    {"Window", nullptr},
+    {"1 to 5", "Show a panel"},
     {"Ctrl+O", "Open a file"},
     {"Ctrl+Z, Ctrl+Y", "Undo or redo a change to the bone map"},
     {"Ctrl+Q", "Quit"},
-}};
+});
 
 /// An opaque, padded area.
-void begin_pane(const char* id, const ImVec2& size, ImGuiChildFlags flags = 0) {
+void begin_pane(const char* id, const ImVec2& size, ImGuiChildFlags flags = 0, ImGuiWindowFlags window_flags = 0) {
     ImGui::PushStyleColor(ImGuiCol_ChildBg, rgba(panel_color));
     ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, 0);
-    ImGui::BeginChild(id, size, flags | ImGuiChildFlags_AlwaysUseWindowPadding);
+    ImGui::BeginChild(id, size, flags | ImGuiChildFlags_AlwaysUseWindowPadding, window_flags);
     ImGui::PopStyleVar();
     ImGui::PopStyleColor();
 }
@@ -48,37 +59,6 @@ float splitter(const char* id, const ImVec2& size, bool is_upright) {
     return (is_upright ? moved.x : moved.y) / em(1);
 }
 
-void draw_transport(Context& context) {
-    const Sources& sources = context.workspace.sources();
-    if (!sources.can_pause()) {
-        text("Pinch distance. Drag either threshold.", dim_text);
-        return;
-    }
-    if (ImGui::Button(sources.is_paused() ? "Play" : "Pause", {em(3.8F), 0})) {
-        context.intents.emplace_back(intent::Pause{!sources.is_paused()});
-    }
-    for (const int frames : {-1, 1}) {
-        ImGui::SameLine(0, em(0.2F));
-        if (ImGui::ArrowButton(frames < 0 ? "back" : "forward", frames < 0 ? ImGuiDir_Left : ImGuiDir_Right)) {
-            context.intents.emplace_back(intent::Step{frames});
-        }
-        tooltip(frames < 0 ? "One frame back" : "One frame on");
-    }
-    ImGui::SameLine();
-    const bool is_recording = sources.kind() == SourceKind::recording;
-    const Time now = context.workspace.inspection().frame().time;
-    const double start = 0;
-    const double end = to_seconds(is_recording ? sources.playback()->duration() : Simulator::cycle);
-    double seconds = to_seconds(is_recording ? now : now % Simulator::cycle);
-    ImGui::SetNextItemWidth(-1);
-    if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &seconds, &start, &end,
-                            fmt::format("%.3f s of {:.1f} s", end).c_str(), ImGuiSliderFlags_AlwaysClamp) &&
-        std::isfinite(seconds)) {
-        context.intents.emplace_back(intent::Pause{true});
-        context.intents.emplace_back(intent::Seek{from_seconds(seconds)});
-    }
-}
-
 bool begin_menu(const char* title) {
     ImGui::PushStyleColor(ImGuiCol_Button, rgba(panel_color));
     if (ImGui::Button(title)) {
@@ -96,6 +76,23 @@ void Desktop::draw_menus(Context& context) {
     if (begin_menu("File")) {
         if (ImGui::MenuItem("Open...", "Ctrl+O")) {
             files_.ask_to_open();
+        }
+        if (ImGui::BeginMenu("Recent", !context.workspace.recent_files().empty())) {
+            for (int index = 0; const auto& path : context.workspace.recent_files()) {
+                const std::string name = name_of(path);
+                ImGui::PushID(index++);
+                if (choosable(name, false)) {
+                    context.intents.emplace_back(intent::Open{path});
+                }
+                tooltip(printable(to_utf8(path)));
+                ImGui::SameLine();
+                ImGui::Dummy({ImGui::CalcTextSize(name.c_str()).x, 0});
+                ImGui::PopID();
+            }
+            ImGui::EndMenu();
+        }
+        if (ImGui::MenuItem("Save recording...", "Ctrl+S")) {
+            ask_to_save(context);
         }
         if (ImGui::MenuItem("Use Handscope's own hands")) {
             context.intents.emplace_back(intent::UseOwnHands{});
@@ -118,6 +115,10 @@ void Desktop::draw_menus(Context& context) {
     }
     if (begin_menu("Help")) {
         for (const auto& [keys, effect] : shortcuts) {
+            if (effect == nullptr) {
+                ImGui::SeparatorText(keys);
+                continue;
+            }
             text(keys, dim_text);
             ImGui::SameLine(em(12));
             text(effect);
@@ -131,19 +132,14 @@ void Desktop::handle_shortcuts(Context& context) {
         return;
     }
     const auto pressed = [](ImGuiKeyChord keys) { return ImGui::IsKeyChordPressed(keys); };
-    const std::array<std::pair<bool, Intent>, 5> wishes{{
-        {pressed(ImGuiKey_Space), intent::Pause{!context.workspace.sources().is_paused()}},
-        {ImGui::IsKeyPressed(ImGuiKey_LeftArrow), intent::Step{-1}},
-        {ImGui::IsKeyPressed(ImGuiKey_RightArrow), intent::Step{1}},
-        {pressed(ImGuiMod_Ctrl | ImGuiKey_Z), intent::Undo{}},
-        {pressed(ImGuiMod_Ctrl | ImGuiKey_Y) || pressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z), intent::Redo{}},
-    }};
-    for (const auto& [is_pressed, wish] : wishes) {
-        if (is_pressed) {
-            context.intents.push_back(wish);
-        }
+    timeline_.handle_shortcuts(context);
+    if (pressed(ImGuiMod_Ctrl | ImGuiKey_Z)) {
+        context.intents.emplace_back(intent::Undo{});
     }
-    for (const PanelId panel : enumerators<PanelId, 4>()) {
+    if (pressed(ImGuiMod_Ctrl | ImGuiKey_Y) || pressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z)) {
+        context.intents.emplace_back(intent::Redo{});
+    }
+    for (const PanelId panel : all_panels) {
         if (pressed(ImGuiKey_1 + std::to_underlying(panel))) {
             panels_.show(panel);
         }
@@ -167,17 +163,18 @@ render::Picture Desktop::draw_left_side(Context& context) {
     }
     const float bar = em(0.25F);
     const glm::vec2 room = to_glm(ImGui::GetContentRegionAvail());
-    const float strip = std::min(em(strip_height_), room.y / 2);
+    const float strip = std::min(em(layout_.timeline_height), 0.7F * room.y);
     ImGui::BeginChild("view", {0, std::max(room.y - strip - bar, 1.0F)}, 0,
                       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     render::Picture picture = view_.draw(context);
     ImGui::EndChild();
     close_gap();
-    strip_height_ = std::clamp(strip_height_ - splitter("rows", {std::max(room.x, 1.0F), bar}, false), 6.0F, 30.0F);
+    layout_.timeline_height =
+        std::clamp(layout_.timeline_height - splitter("rows", {std::max(room.x, 1.0F), bar}, false), 9.0F,
+                   std::max(0.7F * room.y / em(1), 15.0F));
     close_gap();
-    begin_pane("strip", {});
-    draw_transport(context);
-    draw_pinch_plot(context, true);
+    begin_pane("timeline", {}, 0, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    timeline_.draw(context);
     ImGui::EndChild();
     return picture;
 }
@@ -196,12 +193,15 @@ Desktop::Drawn Desktop::draw(const Workspace& workspace) {
     draw_menus(context);
     ImGui::SameLine(0, em(1));
     draw_status(context);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ImGui::GetWindowWidth() - em(7)));
+    draw_record_button(context);
     ImGui::EndChild();
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y + 1);
 
     const float bar = em(0.25F);
     const glm::vec2 room = glm::max(to_glm(ImGui::GetContentRegionAvail()), 1.0F);
-    float& width = panels_.shown() == PanelId::rig ? rig_width_ : panel_width_;
+    float& width = panels_.shown() == PanelId::rig ? layout_.rig_width : layout_.panel_width;
     ImGui::BeginChild("left", {std::max(room.x - em(width) - bar, 0.3F * room.x), 0}, 0,
                       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     const render::Picture picture = draw_left_side(context);
@@ -213,6 +213,7 @@ Desktop::Drawn Desktop::draw(const Workspace& workspace) {
     panels_.draw(context);
     ImGui::EndChild();
 
+    layout_.panel = panels_.shown();
     handle_shortcuts(context);
     Intents intents = std::move(context).finish();
     ImGui::End();

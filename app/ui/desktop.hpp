@@ -1,9 +1,13 @@
 #pragma once
 
 #include "app/ui/panels.hpp"
+#include "app/ui/timeline.hpp"
 #include "app/ui/view_pane.hpp"
+#include "app/workspace/preferences.hpp"
 
 namespace handscope::ui {
+
+inline constexpr glm::uvec2 default_window_size{1440, 860};
 
 /// The window's layout, menus and shortcuts, for a real window or a screenshot.
 class Desktop {
@@ -13,10 +17,11 @@ public:
         Intents intents;
     };
 
-    explicit Desktop(PanelId first_panel) : panels_{first_panel} {}
+    explicit Desktop(const Layout& layout) : layout_{layout}, panels_{layout.panel} {}
 
     /// Call between a Gui's begin_frame() and end_frame().
     Drawn draw(const Workspace& workspace);
+    const Layout& layout() const { return layout_; }
     bool wants_to_quit() const { return wants_to_quit_; }
 
 private:
@@ -24,13 +29,11 @@ private:
     void handle_shortcuts(Context& context);
     render::Picture draw_left_side(Context& context);
 
+    Layout layout_;
     Panels panels_;
+    Timeline timeline_;
     ViewPane view_;
     FileDialog files_;
-    /// In font heights. The Rig panel has two lists of long names, and a width of its own.
-    float panel_width_ = 35;
-    float rig_width_ = 46;
-    float strip_height_ = 11;
     bool wants_to_quit_ = false;
 };
 

@@ -82,8 +82,8 @@ Time refresh_period() {
 } // namespace
 
 struct DesktopWindow::State {
-    State(glm::uvec2 size, bool scale_to_monitor, PanelId first_panel)
-        : window{open_window(size, scale_to_monitor)}, desktop{first_panel} {
+    explicit State(const Layout& layout)
+        : window{open_window(layout.size.value_or(default_window_size), !layout.size)}, desktop{layout} {
         ImGui_ImplGlfw_InitForVulkan(window.get(), true);
         glfwSetWindowUserPointer(window.get(), this);
         glfwSetDropCallback(window.get(), [](GLFWwindow* target, int count, const char** paths) {
@@ -101,7 +101,8 @@ struct DesktopWindow::State {
         ImGui_ImplGlfw_Shutdown();
     }
 
-    void wait_for_next_frame() {
+    /// `patience` is how long a still window may sleep.
+    void wait_for_next_frame(Time patience) {
         gui.make_current();
         const auto started = Clock::now();
         bool is_woken = false;
@@ -111,8 +112,8 @@ struct DesktopWindow::State {
             glfwPollEvents();
         } else {
             // Resizes and exposures reach no queue of ours, but they end the wait early.
-            glfwWaitEventsTimeout(to_seconds(idle_period));
-            is_woken = Clock::now() - started < idle_period;
+            glfwWaitEventsTimeout(to_seconds(patience));
+            is_woken = Clock::now() - started < patience;
         }
         if (is_woken || !intents.empty() || !ImGui::GetCurrentContext()->InputEventsQueue.empty()) {
             awake_until = Clock::now() + afterglow;
@@ -126,7 +127,7 @@ struct DesktopWindow::State {
             return;
         }
         gui.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(window.get()));
-        gui.load_fonts_for(workspace.shelf().models());
+        gui.load_fonts_for(workspace);
         gui.make_current();
         ImGui_ImplGlfw_NewFrame();
         gui.begin_frame();
@@ -149,14 +150,24 @@ struct DesktopWindow::State {
     Clock::time_point awake_until = Clock::now() + afterglow;
 };
 
-DesktopWindow::DesktopWindow(glm::uvec2 size, bool scale_to_monitor, PanelId first_panel)
-    : state_{std::make_unique<State>(size, scale_to_monitor, first_panel)} {}
+DesktopWindow::DesktopWindow(const Layout& layout) : state_{std::make_unique<State>(layout)} {}
 
 DesktopWindow::~DesktopWindow() = default;
 
+Layout DesktopWindow::layout() const {
+    Layout layout = state_->desktop.layout();
+    glm::ivec2 size{0};
+    glfwGetWindowSize(state_->window.get(), &size.x, &size.y);
+    if (size.x > 0 && size.y > 0 && glfwGetWindowAttrib(state_->window.get(), GLFW_MAXIMIZED) == GLFW_FALSE) {
+        layout.size = size;
+    }
+    return layout;
+}
+
 bool DesktopWindow::run_frame(Workspace& workspace) {
     State& state = *state_;
-    state.wait_for_next_frame();
+    // Live frames and the board in the headset need tending even while nothing is drawn here.
+    state.wait_for_next_frame(workspace.sources().is_receiving() ? state.frame_period : idle_period);
     const auto now = Clock::now();
     const Time elapsed = now - std::exchange(state.last_frame, now);
     workspace.advance(elapsed);
@@ -174,7 +185,9 @@ bool DesktopWindow::run_frame(Workspace& workspace) {
         if (!state.board) {
             state.board.emplace(state.gpu);
         }
-        apply(state.board->update(workspace, elapsed));
+        const Intents wishes = state.board->update(workspace, elapsed);
+        apply(wishes);
+        state.awake_until = wishes.empty() ? state.awake_until : now + afterglow;
     }
     return glfwWindowShouldClose(state.window.get()) == GLFW_FALSE && !state.desktop.wants_to_quit() &&
            !platform::stop_requested();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/panel_id.hpp"
+#include "app/workspace/preferences.hpp"
 #include "app/workspace/workspace.hpp"
 
 namespace handscope::ui {
@@ -9,13 +9,14 @@ namespace handscope::ui {
 class DesktopWindow {
 public:
     /// Throws an Error in plain words if there is no display or no driver.
-    DesktopWindow(glm::uvec2 size, bool scale_to_monitor, PanelId first_panel);
+    explicit DesktopWindow(const Layout& layout);
     DesktopWindow(const DesktopWindow&) = delete;
     DesktopWindow& operator=(const DesktopWindow&) = delete;
     ~DesktopWindow();
 
     /// Waits for input or the next frame, advances the workspace and draws. False once it is closed.
     bool run_frame(Workspace& workspace);
+    Layout layout() const;
 
 private:
     struct State;

@@ -10,8 +10,12 @@ namespace handscope::ui {
 namespace fs = std::filesystem;
 
 void FileDialog::ask_to_open() {
-    title_ = "Open a model, a CSV recording or a bone map";
-    answer_ = [](fs::path path) { return intent::Open{std::move(path)}; };
+    ask_to_open("Open a model, a recording or a bone map", [](fs::path path) { return intent::Open{std::move(path)}; });
+}
+
+void FileDialog::ask_to_open(std::string title, Answer answer) {
+    title_ = std::move(title);
+    answer_ = std::move(answer);
     extension_.clear();
     enter(folder_.empty() ? "." : folder_);
     name_.clear();

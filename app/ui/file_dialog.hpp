@@ -9,7 +9,9 @@ class FileDialog {
 public:
     using Answer = std::function<Intent(std::filesystem::path)>;
 
+    /// For any file that the workspace can open.
     void ask_to_open();
+    void ask_to_open(std::string title, Answer answer);
     /// Asks again before it answers with a file that exists.
     void ask_to_save(std::string title, const std::filesystem::path& suggestion, Answer answer);
     void draw(Intents& intents);

@@ -78,11 +78,18 @@ void Gui::set_scale(float scale) {
     }
 }
 
-void Gui::load_fonts_for(const HandModels& models) {
-    if (std::exchange(models_with_fonts_, models) == models) {
+void Gui::load_fonts_for(const Workspace& workspace) {
+    const HandModels& models = workspace.shelf().models();
+    const Sources& sources = workspace.sources();
+    std::string names = sources.clip() != nullptr ? sources.clip()->name : "";
+    for (const Marker& marker : sources.details().markers) {
+        names += marker.text;
+    }
+    if (models_with_fonts_ == models && text_with_fonts_ == names) {
         return;
     }
-    std::string names;
+    models_with_fonts_ = models;
+    text_with_fonts_ = names;
     for (const auto& loaded : models) {
         names += loaded->title();
         for (const Node& node : loaded->model().nodes) {

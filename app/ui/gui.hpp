@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/platform/system.hpp"
-#include "app/workspace/loaded_model.hpp"
+#include "app/workspace/workspace.hpp"
 #include "render/canvas.hpp"
 
 #include <list>
@@ -24,7 +24,7 @@ public:
     /// Restyles for a display's DPI, if that has changed.
     void set_scale(float scale);
     /// Makes the models' names legible, where the system has a font for their script.
-    void load_fonts_for(const HandModels& models);
+    void load_fonts_for(const Workspace& workspace);
 
     /// For a target with no window behind it.
     void set_display(glm::uvec2 size, float seconds_since_last_frame) const;
@@ -38,6 +38,7 @@ private:
     VkFormat format_;
     float scale_ = 0;
     HandModels models_with_fonts_;
+    std::string text_with_fonts_;
     std::vector<platform::FontFace> faces_;
     std::list<Bytes> font_files_;
     std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> imgui_;

@@ -8,33 +8,6 @@ constexpr std::string_view no_value = "–";
 constexpr const char* flag_help = "V: VALID. Without it the value is garbage, and is not shown.\n"
                                   "T: TRACKED. VALID without TRACKED is the runtime's estimate.";
 
-struct ColumnSet {
-    std::array<const char*, 4> headers;
-    int count;
-    int decimals;
-};
-constexpr EnumArray<JointColumns, ColumnSet, 4> column_sets{{{{{"x (m)", "y (m)", "z (m)"}, 3, 4},
-                                                              {{"x", "y", "z", "w"}, 4, 3},
-                                                              {{"x (m/s)", "y (m/s)", "z (m/s)"}, 3, 3},
-                                                              {{"x (rad/s)", "y (rad/s)", "z (rad/s)"}, 3, 2}}}};
-
-/// As reported, NaN included, but only under its own VALID bit.
-std::optional<glm::vec4> values_of(const JointSample& sample, JointColumns columns, bool humanoid_axes) {
-    const auto only_if = [](bool is_valid, const glm::vec4& values) {
-        return is_valid ? std::optional{values} : std::nullopt;
-    };
-    switch (columns) {
-    case JointColumns::position: return only_if(sample.flags.has(Flag::position_valid), {sample.pose.position, 0});
-    case JointColumns::linear_velocity:
-        return only_if(sample.velocity_flags.has(VelocityFlag::linear_valid), {sample.linear_velocity, 0});
-    case JointColumns::angular_velocity:
-        return only_if(sample.velocity_flags.has(VelocityFlag::angular_valid), {sample.angular_velocity, 0});
-    case JointColumns::orientation: break;
-    }
-    const glm::quat q = humanoid_axes ? to_humanoid_axes(sample.pose.orientation) : sample.pose.orientation;
-    return only_if(sample.flags.has(Flag::orientation_valid), {q.x, q.y, q.z, q.w});
-}
-
 void draw_flags(Flags flags, Flag valid, Flag tracked) {
     const glm::vec3 color = !flags.has(valid)    ? palette::invalid
                             : flags.has(tracked) ? palette::tracked
@@ -60,17 +33,19 @@ void draw_radius(const JointSample& sample) {
     }
 }
 
-void draw_headers(const ColumnSet& set) {
+void draw_headers(const QuantityFormat& format) {
     ImGui::TableSetupScrollFreeze(0, 1);
     ImGui::TableSetupColumn("Joint", ImGuiTableColumnFlags_WidthFixed, em(8.8F));
     ImGui::TableSetupColumn("Pos", ImGuiTableColumnFlags_WidthFixed, em(1.9F));
     ImGui::TableSetupColumn("Ori", ImGuiTableColumnFlags_WidthFixed, em(1.9F));
     ImGui::TableSetupColumn("Radius", ImGuiTableColumnFlags_WidthFixed, em(3.7F));
-    for (int column = 0; column < set.count; ++column) {
-        ImGui::TableSetupColumn(set.headers[column]);
+    for (int column = 0; column < format.components; ++column) {
+        ImGui::TableSetupColumn(
+            fmt::format("{}{}", component_names[column], format.unit.empty() ? "" : fmt::format(" ({})", format.unit))
+                .c_str());
     }
     ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
-    for (int column = 0; column < 4 + set.count; ++column) {
+    for (int column = 0; column < 4 + format.components; ++column) {
         ImGui::TableNextColumn();
         (column < 3 ? text : right_aligned)(ImGui::TableGetColumnName(column), dim_text);
         if (column == 1 || column == 2) {
@@ -83,11 +58,11 @@ void draw_headers(const ColumnSet& set) {
 
 void JointsPanel::draw(Context& context) {
     Settings& settings = context.settings;
-    const Hand& hand = context.workspace.inspection().frame().hands[settings.side];
+    const Frame& frame = context.workspace.inspection().frame();
+    const Hand& hand = frame.hands[settings.side];
     context.choose_side();
     ImGui::SameLine(0, em(1));
-    segmented("columns", columns,
-              EnumNames<JointColumns, 4>{{"Position", "Orientation", "Velocity", "Angular velocity"}});
+    segmented("columns", quantity, EnumNames<Quantity, 4>{{"Position", "Orientation", "Velocity", "Angular velocity"}});
     ImGui::Checkbox("Humanoid axes", &settings.humanoid_axes);
     tooltip("Off: OpenXR's axes, with -Z to the fingertip and +Y out of the back of the hand.\n"
             "On: the engine's, with +Y to the fingertip and +Z out of the palm.");
@@ -96,25 +71,24 @@ void JointsPanel::draw(Context& context) {
                      : "This hand is inactive.",
          hand.active ? dim_text : palette::estimated);
 
-    const ColumnSet& set = column_sets[columns];
-    if (!ImGui::BeginTable("joints", 4 + set.count,
+    const auto& derived = context.workspace.sources().details().derived;
+    if (derived[Derived::flags] || derived[Derived::palm]) {
+        text(fmt::format("Derived, not recorded: {}.", !derived[Derived::palm]   ? "all flags"
+                                                       : derived[Derived::flags] ? "all flags, and the palm"
+                                                                                 : "the palm"),
+             palette::estimated);
+    }
+    const QuantityFormat& format = quantity_formats[quantity];
+    if (!ImGui::BeginTable("joints", 4 + format.components,
                            ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame |
                                ImGuiTableFlags_PadOuterX)) {
         return;
     }
-    draw_headers(set);
+    draw_headers(format);
     for (const Joint joint : all_joints) {
         const JointSample& sample = hand.joints[joint];
         const bool is_chosen = joint == settings.joint;
-        ImGui::TableNextRow();
-        ImGui::TableNextColumn();
-        ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 2 * ImGui::GetStyle().CellPadding.y);
-        if (ImGui::Selectable(joint_title(joint).c_str(), is_chosen,
-                              ImGuiSelectableFlags_SpanAllColumns | ImGuiSelectableFlags_AllowOverlap)) {
-            context.intents.emplace_back(
-                intent::ChooseJoint{settings.side, is_chosen ? std::nullopt : std::optional{joint}});
-        }
-        ImGui::PopStyleVar();
+        context.begin_joint_row(joint);
         if (is_chosen && std::exchange(scrolled_to, joint) != joint && !ImGui::IsItemVisible()) {
             ImGui::SetScrollHereY();
         }
@@ -124,11 +98,11 @@ void JointsPanel::draw(Context& context) {
         draw_flags(sample.flags, Flag::orientation_valid, Flag::orientation_tracked);
         ImGui::TableNextColumn();
         draw_radius(sample);
-        const auto values = values_of(sample, columns, settings.humanoid_axes);
-        for (int column = 0; column < set.count; ++column) {
+        const auto values = value_of(frame, {settings.side, joint, quantity, settings.humanoid_axes});
+        for (int column = 0; column < format.components; ++column) {
             ImGui::TableNextColumn();
             if (values) {
-                right_aligned(fmt::format("{:.{}f}", (*values)[column], set.decimals),
+                right_aligned(fmt::format("{:.{}f}", (*values)[column], format.decimals),
                               std::isfinite((*values)[column]) ? palette::plain : palette::invalid);
             } else {
                 right_aligned(no_value, dim_text);

@@ -6,7 +6,8 @@
 
 namespace handscope {
 
-enum class PanelId : std::uint8_t { joints, pinch, rig, runtime };
-inline constexpr EnumNames<PanelId, 4> panel_names{{"joints", "pinch", "rig", "runtime"}};
+enum class PanelId : std::uint8_t { joints, pinch, rig, health, runtime };
+inline constexpr auto all_panels = enumerators<PanelId, 5>();
+inline constexpr EnumNames<PanelId, 5> panel_names{{"joints", "pinch", "rig", "health", "runtime"}};
 
 } // namespace handscope

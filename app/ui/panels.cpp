@@ -3,11 +3,11 @@
 namespace handscope::ui {
 
 void Panels::draw(Context& context) {
-    constexpr EnumArray<PanelId, const char*, 4> titles{{"Joints", "Pinch", "Rig", "Runtime"}};
+    constexpr EnumArray<PanelId, const char*, 5> titles{{"Joints", "Pinch", "Rig", "Health", "Runtime"}};
     if (!ImGui::BeginTabBar("panels")) {
         return;
     }
-    for (const PanelId panel : enumerators<PanelId, 4>()) {
+    for (const PanelId panel : all_panels) {
         if (!ImGui::BeginTabItem(titles[panel], nullptr, panel == wanted_ ? ImGuiTabItemFlags_SetSelected : 0)) {
             continue;
         }
@@ -21,6 +21,7 @@ void Panels::draw(Context& context) {
         case PanelId::joints: joints_.draw(context); break;
         case PanelId::pinch: draw_pinch_panel(context); break;
         case PanelId::rig: rig_.draw(context); break;
+        case PanelId::health: health_.draw(context); break;
         case PanelId::runtime: draw_runtime_panel(context); break;
         }
         ImGui::EndChild();

@@ -6,10 +6,8 @@
 
 namespace handscope::ui {
 
-enum class JointColumns : std::uint8_t { position, orientation, linear_velocity, angular_velocity };
-
 struct JointsPanel {
-    JointColumns columns = JointColumns::position;
+    Quantity quantity = Quantity::position;
     std::optional<Joint> scrolled_to;
 
     void draw(Context& context);
@@ -18,6 +16,16 @@ struct JointsPanel {
 struct RigPanel {
     RigBones bones;
     bool extract = false;
+
+    void draw(Context& context);
+};
+
+struct HealthPanel {
+    enum class Page : std::uint8_t { findings, joints, comparison, about };
+
+    Page page = Page::findings;
+    JointMeasure compared_measure = JointMeasure::length;
+    bool had_comparison = false;
 
     void draw(Context& context);
 };
@@ -39,6 +47,7 @@ private:
     std::optional<PanelId> wanted_;
     JointsPanel joints_;
     RigPanel rig_;
+    HealthPanel health_;
 };
 
 } // namespace handscope::ui

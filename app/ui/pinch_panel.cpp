@@ -18,7 +18,7 @@ void draw_hand(const Inspection& inspection, Side side) {
     ImGui::SameLine();
     right_aligned(fmt::format("{} press{}", pinch.presses, pinch.presses == 1 ? "" : "es"), dim_text);
     ImGui::PushFont(nullptr, 26);
-    text(pinch.distance ? format_distance(*pinch.distance, inspection.settings().pinch.metric) : "–",
+    text(pinch.distance ? format_distance(*pinch.distance, inspection.settings().pinch[side].metric) : "–",
          pinch.held ? palette::pinched : palette::plain);
     ImGui::PopFont();
     ImGui::SameLine(em(8.6F));
@@ -81,7 +81,7 @@ void draw_pinch_panel(Context& context) {
             ImGui::SameLine();
         }
     }
-    PinchSettings& pinch = context.settings.pinch;
+    PinchSettings& pinch = context.settings.pinch[Side::right];
     label("Preset");
     draw_presets(pinch);
     label("Metric");
@@ -95,7 +95,8 @@ void draw_pinch_panel(Context& context) {
     tooltip("When focus or tracking returns with the fingers closed, wait for them to open before the next pinch.");
     draw_slider("Enter", pinch, &Thresholds::enter);
     draw_slider("Release", pinch, &Thresholds::release);
-    draw_pinch_plot(context, false);
+    context.settings.pinch[Side::left] = pinch;
+    draw_pinch_plot(context);
 }
 
 } // namespace handscope::ui

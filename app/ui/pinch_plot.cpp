@@ -1,75 +1,6 @@
 #include "app/ui/pinch_plot.hpp"
 
-#include <implot.h>
-
 namespace handscope::ui {
-
-namespace {
-
-using Sample = PinchHistory::Sample;
-
-void plot_series(const std::string& name, const std::deque<Sample>& samples, double now,
-                 const std::function<double(const Sample&)>& value, const ImVec4& color, float weight) {
-    std::vector<ImPlotPoint> points;
-    points.reserve(samples.size());
-    for (const Sample& sample : samples) {
-        points.emplace_back(sample.seconds - now, value(sample));
-    }
-    if (std::ranges::any_of(points, [](const ImPlotPoint& point) { return std::isfinite(point.y); })) {
-        ImPlot::SetNextLineStyle(color, weight);
-        ImPlot::PlotLine(name.c_str(), &points[0].x, &points[0].y, static_cast<int>(points.size()), 0, 0,
-                         sizeof(ImPlotPoint));
-    }
-}
-
-/// A bar along the bottom for as long as the pinch is held.
-void draw_holds(const std::deque<Sample>& samples, double now, Side side) {
-    const float bottom = ImPlot::GetPlotPos().y + ImPlot::GetPlotSize().y - em(side == Side::left ? 0.5F : 0.1F);
-    for (auto start = std::ranges::find_if(samples, &Sample::held); start != samples.end();) {
-        const auto stop = std::ranges::find(start, samples.end(), false, &Sample::held);
-        const double end_s = stop != samples.end() ? stop->seconds : now;
-        ImPlot::GetPlotDrawList()->AddRectFilled({ImPlot::PlotToPixels(start->seconds - now, 0).x, bottom - em(0.3F)},
-                                                 {ImPlot::PlotToPixels(end_s - now, 0).x + 1, bottom},
-                                                 packed(hand_colors[side]));
-        start = std::ranges::find_if(stop, samples.end(), &Sample::held);
-    }
-}
-
-/// ImPlot's own drag lines are too thin to catch with a hand's ray.
-void drag_thresholds(PinchSettings& pinch) {
-    const glm::vec2 corner = to_glm(ImPlot::GetPlotPos());
-    const glm::vec2 far_corner = corner + to_glm(ImPlot::GetPlotSize());
-    constexpr std::array lines{&Thresholds::enter, &Thresholds::release};
-    const auto height_of = [&](int line) { return ImPlot::PlotToPixels(0, pinch.thresholds.*lines[line]).y; };
-    const auto miss = [&](int line) { return std::abs(ImGui::GetMousePos().y - height_of(line)); };
-    const int nearest = miss(0) < miss(1) ? 0 : 1;
-    const bool is_over = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
-                         miss(nearest) < em(1) && ImGui::IsMouseHoveringRect(to_imgui(corner), to_imgui(far_corner));
-    int& dragged = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("dragged"), -1);
-    dragged = is_over && ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? nearest
-              : ImGui::IsMouseDown(ImGuiMouseButton_Left)             ? dragged
-                                                                      : -1;
-    if (dragged >= 0 && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2)) {
-        move_threshold(pinch, lines[dragged], ImPlot::PixelsToPlot(ImGui::GetMousePos()).y);
-    }
-    for (const int line : {0, 1}) {
-        const bool is_lit = dragged == line || (dragged < 0 && is_over && nearest == line);
-        const ImU32 color = packed(line == 0 ? palette::pinched : palette::estimated);
-        const float y = height_of(line);
-        const std::string label = fmt::format("{} {}", line == 0 ? "enter" : "release",
-                                              format_distance(pinch.thresholds.*lines[line], pinch.metric));
-        ImPlot::GetPlotDrawList()->AddLine({corner.x, y}, {far_corner.x, y}, color, em(is_lit ? 0.2F : 0.08F));
-        const bool goes_below = line == 0 && y + em(0.9F) < far_corner.y;
-        ImPlot::GetPlotDrawList()->AddText(
-            {corner.x + em(line == 0 && !goes_below ? 8.5F : 0.4F), y + em(goes_below ? 0.0F : -1.15F)}, color,
-            label.c_str());
-        if (is_lit) {
-            ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
-        }
-    }
-}
-
-} // namespace
 
 void move_threshold(PinchSettings& pinch, double Thresholds::* which, double value) {
     const auto [least, most, step] = metric_scales[pinch.metric];
@@ -82,57 +13,109 @@ void move_threshold(PinchSettings& pinch, double Thresholds::* which, double val
                                   : std::max(value, std::min(pinch.thresholds.enter + step, pinch.thresholds.release));
 }
 
-void draw_pinch_plot(Context& context, bool is_compact) {
-    PinchSettings& pinch = context.settings.pinch;
-    const PinchHistory& history = context.workspace.history();
-    const double now = to_seconds(context.workspace.inspection().frame().time);
-    const auto any_sample = [&](const auto& holds) {
-        return std::ranges::any_of(history.samples(Side::left), holds) ||
-               std::ranges::any_of(history.samples(Side::right), holds);
-    };
-    const bool has_runtime_pinch = !is_compact && any_sample([](const Sample& s) {
-        return !std::isnan(s.interaction_pinch) || !std::isnan(s.aim_pinch);
-    });
-    const ImVec2 size{-1, std::max(ImGui::GetContentRegionAvail().y, em(is_compact ? 3 : 10))};
-    if (!ImPlot::BeginPlot("##pinch", size,
-                           ImPlotFlags_NoInputs | ImPlotFlags_NoMouseText | (is_compact ? ImPlotFlags_NoLegend : 0))) {
-        return;
-    }
-    MetricScale scale = metric_scales[pinch.metric];
-    // One step only, so that the thresholds seldom move under the pointer.
-    scale.most +=
-        any_sample([&](const Sample& s) { return s.distance > scale.most; }) ? (scale.most - scale.least) / 4 : 0;
-    ImPlot::SetupAxisFormat(ImAxis_X1, "%g s");
-    ImPlot::SetupAxisFormat(ImAxis_Y1, pinch.metric == Metric::normalized ? "%g" : "%g mm");
-    ImPlot::SetupAxesLimits(-PinchHistory::span_s, 0, scale.least, scale.most, ImPlotCond_Always);
-    if (is_compact) {
-        ImPlot::SetupAxisTicks(ImAxis_Y1, scale.least, scale.most, 4);
-    }
-    ImPlot::SetupLegend(ImPlotLocation_NorthWest, ImPlotLegendFlags_NoButtons);
-    if (has_runtime_pinch) {
-        ImPlot::SetupAxis(ImAxis_Y2, "the runtime's own pinch", ImPlotAxisFlags_AuxDefault);
-        ImPlot::SetupAxisLimits(ImAxis_Y2, -0.02, 1.02, ImPlotCond_Always);
-    }
+/// They run from 0 to 1, which is given the band's whole height.
+void PinchPlot::draw_runtime_values(const Overview& overview, const TimeAxis& time, Band band) {
+    const PinchTrace& trace = overview.trace();
+    bool is_any_shown = false;
     for (const Side side : both_sides) {
-        const auto& samples = history.samples(side);
-        plot_series(std::string{side_titles[side]}, samples, now, &Sample::distance, rgba(hand_colors[side]),
-                    em(0.12F));
-        if (has_runtime_pinch) {
-            ImPlot::SetAxis(ImAxis_Y2);
-            plot_series(fmt::format("{}, runtime's hand interaction", side_titles[side]), samples, now,
-                        &Sample::interaction_pinch, rgba(hand_colors[side], 0.55F), em(0.07F));
-            plot_series(fmt::format("{}, runtime's FB aim", side_titles[side]), samples, now, &Sample::aim_pinch,
-                        rgba(glm::mix(hand_colors[side], palette::tracked, 0.6F), 0.7F), em(0.07F));
-            ImPlot::SetAxis(ImAxis_Y1);
+        for (std::size_t index = 0;
+             const auto* values : {&trace.hand(side).interaction_pinch, &trace.hand(side).aim_pinch}) {
+            Curve& curve = runtime_values_[side][index++];
+            curve.update(time, trace.times(), *values, overview.revision());
+            curve.draw({band, -0.03, 1.03}, packed(hand_colors[side], 0.35F), 1);
+            is_any_shown = is_any_shown || !curve.empty();
         }
     }
-    ImPlot::PushPlotClipRect();
-    for (const Side side : both_sides) {
-        draw_holds(history.samples(side), now, side);
+    if (const char* note = "faint: the runtime's own pinch, 0 to 1"; is_any_shown) {
+        draw_text({time.right - ImGui::CalcTextSize(note).x - em(0.4F), band.top + em(0.2F)}, note, dim_text);
     }
-    drag_thresholds(pinch);
-    ImPlot::PopPlotClipRect();
-    ImPlot::EndPlot();
+}
+
+bool PinchPlot::drag_thresholds(Context& context, const TimeAxis& time, const ValueAxis& axis, bool is_hovered) {
+    PerSide<PinchSettings>& both = context.settings.pinch;
+    PinchSettings& pinch = both[context.settings.side];
+    const bool hands_agree = both[Side::left] == both[Side::right];
+    constexpr std::array lines{&Thresholds::enter, &Thresholds::release};
+    const float pointer = ImGui::GetMousePos().y;
+    const auto miss = [&](int line) { return std::abs(pointer - axis.y_of(pinch.thresholds.*lines[line])); };
+    const int nearest = miss(0) < miss(1) ? 0 : 1;
+    // Wide enough to catch with a hand's ray.
+    const bool is_over =
+        is_hovered && axis.band.holds(pointer) && miss(nearest) < std::min(em(1), axis.band.height() / 10);
+    int& dragged = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("dragged"), -1);
+    dragged = is_over && ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? nearest
+              : ImGui::IsMouseDown(ImGuiMouseButton_Left)             ? dragged
+                                                                      : -1;
+    if (dragged >= 0 && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2)) {
+        move_threshold(pinch, lines[dragged], axis.value_at(pointer));
+        both = hands_agree ? for_both_hands(pinch) : both;
+    }
+    for (const int line : {0, 1}) {
+        const bool is_lit =
+            dragged == line || (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && is_over && nearest == line);
+        const glm::vec3 color = line == 0 ? palette::pinched : palette::estimated;
+        const float y = axis.y_of(pinch.thresholds.*lines[line]);
+        const std::string label = fmt::format(
+            "{} {}{}", line == 0 ? "enter" : "release", format_threshold(pinch.thresholds.*lines[line], pinch.metric),
+            hands_agree ? "" : fmt::format(" ({})", side_names[context.settings.side]));
+        ImGui::GetWindowDrawList()->AddLine({time.left, y}, {time.right, y}, packed(color), em(is_lit ? 0.2F : 0.08F));
+        const bool goes_below = line == 0 && y + em(0.9F) < axis.band.bottom;
+        const glm::vec2 corner{time.left + em(line == 0 && !goes_below ? 11 : 0.4F),
+                               y + em(goes_below ? 0.1F : -1.15F)};
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            to_imgui(corner), to_imgui(corner + to_glm(ImGui::CalcTextSize(label.c_str()))), packed(plot_color, 0.8F));
+        draw_text(corner, label, color);
+        if (is_lit) {
+            ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
+        }
+    }
+    return dragged >= 0 || (is_over && !ImGui::IsMouseDown(ImGuiMouseButton_Left));
+}
+
+bool PinchPlot::draw(Context& context, const TimeAxis& time, Band band, bool is_hovered) {
+    const Overview& overview = context.workspace.sources().overview();
+    const PinchTrace& trace = overview.trace();
+    const Metric metric = trace.measures()[context.settings.side].metric;
+    const auto shares_the_scale = [&](Side side) {
+        return (trace.measures()[side].metric == Metric::normalized) == (metric == Metric::normalized);
+    };
+    ValueAxis axis{band, metric_scales[metric].least, metric_scales[metric].most};
+    bool overflows = false;
+    for (const Side side : both_sides) {
+        distances_[side].update(time, trace.times(), trace.hand(side).distances, overview.revision());
+        overflows = overflows || (shares_the_scale(side) && distances_[side].most() > axis.most);
+    }
+    // One step only, so that the thresholds seldom move under the pointer.
+    axis.most += overflows ? (axis.most - axis.least) / 4 : 0;
+    axis.draw(time, metric == Metric::normalized ? "" : "mm");
+    ImGui::GetWindowDrawList()->PushClipRect({time.left, band.top}, {time.right, band.bottom}, true);
+    draw_runtime_values(overview, time, band);
+    for (const Side side : both_sides) {
+        if (shares_the_scale(side)) {
+            distances_[side].draw(axis, packed(hand_colors[side]), em(0.09F));
+        }
+    }
+    const bool takes_pointer = drag_thresholds(context, time, axis, is_hovered);
+    ImGui::GetWindowDrawList()->PopClipRect();
+    return takes_pointer;
+}
+
+void draw_pinch_plot(Context& context) {
+    constexpr double span_s = 10;
+    const Sources& sources = context.workspace.sources();
+    const glm::vec2 corner = to_glm(ImGui::GetCursorScreenPos());
+    const glm::vec2 size = glm::max(to_glm(ImGui::GetContentRegionAvail()), {em(8), em(9)});
+    ImGui::InvisibleButton("pinch plot", to_imgui(size));
+    const TimeAxis time{corner.x + em(4), corner.x + size.x, to_seconds(sources.position()) - span_s, span_s};
+    const Band band{corner.y + em(1.2F), corner.y + size.y - em(0.9F)};
+    ImGui::GetWindowDrawList()->AddRectFilled({time.left, band.top}, {time.right, corner.y + size.y},
+                                              packed(plot_color));
+    time.draw_ruler({corner.y, band.top}, band.bottom);
+    for (const Side side : both_sides) {
+        const float top = band.bottom + em(side == Side::left ? 0.1F : 0.5F);
+        time.fill(sources.overview().pinches(side), {top, top + em(0.3F)}, packed(hand_colors[side]));
+    }
+    PinchPlot{}.draw(context, time, band, ImGui::IsItemHovered());
 }
 
 } // namespace handscope::ui

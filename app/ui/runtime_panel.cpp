@@ -1,3 +1,4 @@
+#include "app/attach/ladder.hpp"
 #include "app/ui/panels.hpp"
 #include "core/base/text.hpp"
 
@@ -5,14 +6,14 @@ namespace handscope::ui {
 
 namespace {
 
-void draw_ladder(const std::vector<xr::Rung>& ladder) {
+void draw_ladder(const std::vector<xr::Rung>& ladder, const EnumNames<xr::Step, 10>& names) {
     if (!ImGui::BeginTable("ladder", 3, ImGuiTableFlags_SizingFixedFit)) {
         return;
     }
     ImGui::TableSetupColumn("outcome", 0, em(2));
     ImGui::TableSetupColumn("step");
     ImGui::TableSetupColumn("detail", ImGuiTableColumnFlags_WidthStretch);
-    for (std::size_t step = 0; step < xr::step_names.values.size(); ++step) {
+    for (std::size_t step = 0; step < names.values.size(); ++step) {
         const xr::Rung* rung = step < ladder.size() ? &ladder[step] : nullptr;
         ImGui::TableNextColumn();
         text(rung == nullptr ? "–"
@@ -22,7 +23,7 @@ void draw_ladder(const std::vector<xr::Rung>& ladder) {
              : rung->ok      ? palette::tracked
                              : palette::invalid);
         ImGui::TableNextColumn();
-        text(xr::step_names.values[step], rung != nullptr ? palette::plain : dim_text);
+        text(names.values[step], rung != nullptr ? palette::plain : dim_text);
         ImGui::TableNextColumn();
         wrapped(rung != nullptr ? printable(rung->detail) : "not reached", dim_text);
     }
@@ -49,10 +50,34 @@ void draw_requests(Context& context, const xr::Status& status) {
         [&] { segmented("range", request.motion_range, xr::motion_range_names); });
 }
 
+void draw_attached(const attach::Status& status, const std::vector<xr::Rung>& ladder) {
+    if (ImGui::Button("Copy as text")) {
+        ImGui::SetClipboardText(attach::diagnosis_text(ladder, status).c_str());
+    }
+    tooltip("Copies this panel, for a bug report.");
+    for (const std::string& warning : attach::warnings(status)) {
+        wrapped(printable(warning), palette::estimated);
+    }
+    ImGui::SeparatorText("From the runtime, through the program, to your model");
+    draw_ladder(ladder, attach::step_names);
+    ImGui::SeparatorText("The program");
+    draw_facts(attach::describe(status));
+    if (const auto checklist = attach::engine_checklist(status); !checklist.empty()) {
+        ImGui::SeparatorText("If the hands arrive and the model stands still");
+        for (int number = 1; const std::string_view item : checklist) {
+            wrapped(fmt::format("{}. {}", number++, item));
+        }
+    }
+}
+
 } // namespace
 
 void draw_runtime_panel(Context& context) {
     const Sources& sources = context.workspace.sources();
+    if (sources.attached()) {
+        draw_attached(*sources.attached(), context.workspace.ladder());
+        return;
+    }
     if (sources.live() == nullptr) {
         wrapped("Handscope has not asked OpenXR for hands. Connect to see each step from the runtime to your model, "
                 "and where it stops.",
@@ -78,24 +103,14 @@ void draw_runtime_panel(Context& context) {
     }
     tooltip("Brings the panels in the headset in front of the wearer.");
     ImGui::SeparatorText("From the runtime to your model");
-    draw_ladder(ladder);
+    draw_ladder(ladder, xr::step_names);
     if (status.runtime.empty()) {
         return;
     }
     ImGui::SeparatorText("Ask the runtime for");
     draw_requests(context, status);
     ImGui::SeparatorText("Session");
-    if (ImGui::BeginTable("facts", 2, ImGuiTableFlags_SizingFixedFit)) {
-        ImGui::TableSetupColumn("fact");
-        ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch);
-        for (const auto& [fact, value] : xr::describe(status, sources.latest_live_frame())) {
-            ImGui::TableNextColumn();
-            text(fact, dim_text);
-            ImGui::TableNextColumn();
-            wrapped(value);
-        }
-        ImGui::EndTable();
-    }
+    draw_facts(xr::describe(status, sources.latest_live_frame()));
     if (ImGui::TreeNode("offered", "%zu extensions offered", status.offered_extensions.size())) {
         for (const std::string& name : status.offered_extensions) {
             text(printable(name), std::ranges::contains(status.enabled_extensions, name) ? palette::plain : dim_text);

@@ -1,5 +1,7 @@
 #include "app/ui/status_bar.hpp"
 
+#include "app/attach/ladder.hpp"
+#include "app/ui/time_axis.hpp"
 #include "core/base/text.hpp"
 
 namespace handscope::ui {
@@ -10,8 +12,10 @@ void draw_source_menu(Context& context) {
     const Sources& sources = context.workspace.sources();
     const std::string& runtime = sources.live_status().runtime;
     const EnumArray<SourceKind, std::string, 4> titles{
-        {runtime.empty() ? "Live (OpenXR)" : fmt::format("Live ({})", printable(runtime.substr(0, runtime.find('(')))),
-         "Simulator", sources.playback() != nullptr ? sources.recording_name() : "", "Wiggle"}};
+        {sources.attached() ? printable(sources.attached()->program)
+         : runtime.empty()  ? "Live (OpenXR)"
+                            : fmt::format("Live ({})", printable(runtime.substr(0, runtime.find('(')))),
+         "Simulator", sources.file() != nullptr ? sources.file()->name : "", "Wiggle"}};
     const glm::vec2 corner = to_glm(ImGui::GetCursorScreenPos()) + to_glm(ImGui::GetStyle().FramePadding);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const float width = std::min(ImGui::CalcTextSize(titles[sources.kind()].c_str()).x, em(12));
@@ -50,42 +54,88 @@ std::string why_no_hands(const Workspace& workspace) {
                : "";
 }
 
+std::string attachment_text(const Workspace& workspace) {
+    const attach::Status& status = *workspace.sources().attached();
+    const std::string program = printable(status.program);
+    const char* stale =
+        status.frames > 0 ? " These hands are the last that it got." : " The Runtime panel says how far it got.";
+    if (status.ending) {
+        return fmt::format("{} {}.{}", program, status.ending->text, stale);
+    }
+    if (!status.is_receiving) {
+        return fmt::format("{} is not asking for hands.{}", program, stale);
+    }
+    const std::string replay =
+        status.replay.empty() ? "" : fmt::format("{} is getting {} as its hands. ", program, printable(status.replay));
+    return replay + (status.dropped_samples + status.unshown_frames > 0 || !status.problem.empty()
+                         ? printable(attach::warnings(status).front())
+                         : "");
+}
+
 std::string banner_text(const Workspace& workspace) {
     const Sources& sources = workspace.sources();
     switch (sources.kind()) {
-    case SourceKind::live: return why_no_hands(workspace);
+    case SourceKind::live:
+        return sources.shows_the_past() ? "This is the past, not the live hands."
+               : sources.attached()     ? attachment_text(workspace)
+                                        : why_no_hands(workspace);
     case SourceKind::simulator:
         return "These hands are simulated. " + (sources.awaits_live() ? why_no_hands(workspace) : "");
     case SourceKind::wiggle: return "These hands are simulated: only the chosen joint moves.";
     case SourceKind::recording: break;
     }
-    return workspace.inspection().frame().origin == Origin::simulator ? "This recording holds simulated hands." : "";
+    const Origin origin = workspace.inspection().frame().origin;
+    return fmt::format(
+        "{}{}{}",
+        origin == Origin::simulator ? "This recording holds simulated hands. "
+        : origin == Origin::replay  ? "This recording holds hands that were replayed into a program. "
+                                    : "",
+        sources.file()->has_unsaved_changes ? "Its format cannot take your markers and labels: Save keeps them. " : "",
+        sources.knows_the_past() || !sources.is_paused()
+            ? ""
+            : "Pinch states and held bones are provisional until it is read this far.");
+}
+
+void draw_source_badges(const Workspace& workspace,
+                        const std::function<void(std::string_view, const glm::vec3&, std::string_view)>& add) {
+    const Sources& sources = workspace.sources();
+    if (sources.kind() == SourceKind::live && !sources.shows_the_past()) {
+        add(!sources.is_receiving()  ? "OFFLINE"
+            : sources.is_replaying() ? "REPLAY"
+                                     : "LIVE",
+            !sources.is_receiving()  ? palette::invalid
+            : sources.is_replaying() ? palette::estimated
+                                     : palette::tracked,
+            "Whether frames are arriving, and whether they are a runtime's.");
+        add(xr::session_state_names[sources.session_state()],
+            sources.session_state() == xr::SessionState::focused ? palette::tracked : palette::estimated,
+            "The OpenXR session's state. Only FOCUSED has input focus.");
+        return;
+    }
+    add(sources.kind() == SourceKind::recording ? "REPLAY"
+        : sources.kind() == SourceKind::live    ? "PAST"
+                                                : "SIMULATED",
+        palette::estimated, "These hands are not live.");
+    if (sources.details().derived[Derived::focused]) {
+        add("focus assumed", dim_text, "The file does not say whether the session had input focus.");
+    } else {
+        const bool focused = workspace.inspection().frame().focused;
+        add(focused ? "focus" : "no focus", focused ? dim_text : palette::estimated,
+            "Whether this frame has input focus. Without it no hand pinches.");
+    }
 }
 
 } // namespace
 
 void draw_status(Context& context) {
-    const Sources& sources = context.workspace.sources();
     const Frame& frame = context.workspace.inspection().frame();
-    const xr::Status& status = sources.live_status();
     draw_source_menu(context);
     const auto add = [](std::string_view word, const glm::vec3& color, std::string_view help) {
         ImGui::SameLine();
         badge(word, color);
         tooltip(help);
     };
-    if (sources.kind() == SourceKind::live) {
-        add(status.running ? "LIVE" : "OFFLINE", status.running ? palette::tracked : palette::invalid,
-            "Whether frames are arriving from the runtime.");
-        add(xr::session_state_names[status.state],
-            status.state == xr::SessionState::focused ? palette::tracked : palette::estimated,
-            "The OpenXR session's state. Only FOCUSED has input focus.");
-    } else {
-        add(sources.kind() == SourceKind::recording ? "REPLAY" : "SIMULATED", palette::estimated,
-            "These hands are not live.");
-        add(frame.focused ? "focus" : "no focus", frame.focused ? dim_text : palette::estimated,
-            "Whether this frame has input focus. Without it no hand pinches.");
-    }
+    draw_source_badges(context.workspace, add);
     for (const Side side : both_sides) {
         const HandState state = state_of(frame.hands[side]);
         add(fmt::format("{} {}", side_titles[side], hand_state_names[state]),
@@ -96,8 +146,26 @@ void draw_status(Context& context) {
             "\"tracked\" means that all 26 joints have all four flags.");
     }
     if (frame.space != Space::unknown && ImGui::GetWindowWidth() > em(60)) {
-        add(frame.space == Space::stage ? "STAGE" : "LOCAL", dim_text, "The tracking space that poses are given in.");
+        add(EnumNames<Space, 5>{{"", "STAGE", "LOCAL", "VIEW", "OTHER SPACE"}}[frame.space], dim_text,
+            "The tracking space that poses are given in.");
     }
+}
+
+void draw_record_button(Context& context) {
+    const Stream* stream = context.workspace.sources().recorded();
+    if (stream == nullptr) {
+        if (button("Record", context.workspace.can_record())) {
+            context.intents.emplace_back(intent::Record{true});
+        }
+        tooltip("Records these hands to a new file in your recordings folder. R");
+        return;
+    }
+    ImGui::PushStyleColor(ImGuiCol_Button, rgba(palette::invalid * 0.6F));
+    if (ImGui::Button(fmt::format("Stop {}###Record", format_time(stream->recorder->duration(), 0)).c_str())) {
+        context.intents.emplace_back(intent::Record{false});
+    }
+    ImGui::PopStyleColor();
+    tooltip("Recording to " + printable(to_utf8(stream->recorder_path)));
 }
 
 bool has_banner(const Workspace& workspace) {
@@ -106,6 +174,13 @@ bool has_banner(const Workspace& workspace) {
 
 void draw_notices(Context& context) {
     if (const std::string banner = banner_text(context.workspace); !banner.empty()) {
+        if (const Sources& sources = context.workspace.sources();
+            sources.shows_the_past() && sources.kind() == SourceKind::live) {
+            if (ImGui::Button("Go live")) {
+                context.intents.emplace_back(intent::Resume{});
+            }
+            ImGui::SameLine();
+        }
         wrapped(banner, palette::estimated);
     }
     const Jobs& jobs = context.workspace.jobs();

@@ -8,6 +8,8 @@ namespace handscope::ui {
 void draw_status(Context& context);
 
 /// Whether the hands are simulated, or live ones are missing, so that a banner must say so.
+void draw_record_button(Context& context);
+
 bool has_banner(const Workspace& workspace);
 
 /// The banner, the running job and the messages, as rows.

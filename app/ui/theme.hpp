@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/stage/palette.hpp"
+#include "core/base/severity.hpp"
 
 #include <glm/vec2.hpp>
 #include <imgui.h>
@@ -9,6 +10,13 @@ namespace handscope::ui {
 
 inline constexpr glm::vec3 dim_text{0.6F, 0.63F, 0.69F};
 inline constexpr glm::vec3 panel_color{0.125F, 0.137F, 0.165F};
+inline constexpr glm::vec3 plot_color{0.09F, 0.1F, 0.12F};
+
+constexpr glm::vec3 severity_color(Severity severity) {
+    return severity == Severity::error     ? palette::invalid
+           : severity == Severity::warning ? palette::estimated
+                                           : palette::chosen;
+}
 
 inline ImVec2 to_imgui(const glm::vec2& v) {
     return {v.x, v.y};

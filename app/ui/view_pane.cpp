@@ -5,7 +5,8 @@
 namespace handscope::ui {
 
 render::Camera ViewPane::choose_camera(const Workspace& workspace, float aspect) {
-    const auto headset = workspace.sources().kind() == SourceKind::live ? workspace.headset().view.get() : std::nullopt;
+    const bool is_live = workspace.sources().kind() == SourceKind::live && !workspace.sources().shows_the_past();
+    const auto headset = is_live ? workspace.headset().view.get() : std::nullopt;
     if (orbit_.follow == Follow::headset && headset) {
         if (auto image = workspace.headset().board_image.get(); image && headset->board) {
             stage_.scene.billboard = {std::move(image), *headset->board, board_metres};
@@ -61,13 +62,19 @@ void ViewPane::handle_mouse(Context& context) {
 void ViewPane::draw_labels() const {
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const glm::vec2 padding{em(0.35F), em(0.15F)};
+    std::optional<std::pair<glm::vec2, glm::vec2>> previous;
     for (const StageLabel& label : stage_.labels) {
         if (const auto at = project(label.position)) {
             const glm::vec2 size = to_glm(ImGui::CalcTextSize(label.text.c_str()));
             const glm::vec2 wanted{at->x - size.x / 2,
                                    label.kind == StageLabel::Kind::distance ? at->y - size.y / 2 : corner_.y + em(3)};
-            const glm::vec2 corner = glm::round(
+            glm::vec2 corner = glm::round(
                 glm::max(glm::min(wanted, corner_ + size_ - size - 2.0F * padding), corner_ + 2.0F * padding));
+            if (previous && glm::all(glm::lessThan(previous->first, corner + size)) &&
+                glm::all(glm::lessThan(corner, previous->second))) {
+                corner.y = std::round(previous->second.y + padding.y);
+            }
+            previous = {corner - padding, corner + size + padding};
             canvas.AddRectFilled(to_imgui(corner - padding), to_imgui(corner + size + padding),
                                  packed(panel_color, 0.85F), em(0.25F));
             canvas.AddText(to_imgui(corner), packed(label.color), label.text.c_str());

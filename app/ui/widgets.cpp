@@ -1,5 +1,7 @@
 #include "app/ui/widgets.hpp"
 
+#include "core/base/text.hpp"
+
 #include <algorithm>
 
 namespace handscope::ui {
@@ -91,6 +93,20 @@ std::optional<std::size_t> segments(const char* id, std::span<const std::string_
     ImGui::EndGroup();
     ImGui::PopID();
     return clicked;
+}
+
+void draw_facts(const std::vector<std::pair<std::string, std::string>>& facts) {
+    if (ImGui::BeginTable("facts", 2, ImGuiTableFlags_SizingFixedFit)) {
+        ImGui::TableSetupColumn("fact");
+        ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch);
+        for (const auto& [name, value] : facts) {
+            ImGui::TableNextColumn();
+            text(printable(name.substr(0, 40)), dim_text);
+            ImGui::TableNextColumn();
+            wrapped(printable(value));
+        }
+        ImGui::EndTable();
+    }
 }
 
 std::string joint_title(Joint joint) {

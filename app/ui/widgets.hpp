@@ -4,6 +4,7 @@
 #include "core/hand/joint.hpp"
 
 #include <string>
+#include <vector>
 
 /// Text here is never a format or an ImGui label, so "%" and "##" in users' names stay text.
 namespace handscope::ui {
@@ -31,6 +32,9 @@ bool segmented(const char* id, Key& value, const EnumNames<Key, Size>& labels) {
     value = clicked ? static_cast<Key>(*clicked) : value;
     return clicked.has_value();
 }
+
+/// A table of names and texts.
+void draw_facts(const std::vector<std::pair<std::string, std::string>>& facts);
 
 /// Such as "Index tip".
 std::string joint_title(Joint joint);

@@ -4,7 +4,8 @@ namespace handscope {
 
 Inspection::Inspection(Settings settings, HandModels models)
     : settings_{std::move(settings)}, models_{std::move(models)},
-      detectors_{{PinchDetector{Side::left, settings_.pinch}, PinchDetector{Side::right, settings_.pinch}}} {
+      detectors_{{PinchDetector{Side::left, settings_.pinch[Side::left]},
+                  PinchDetector{Side::right, settings_.pinch[Side::right]}}} {
     for (const Side side : both_sides) {
         rebuild(side);
     }
@@ -14,7 +15,7 @@ void Inspection::configure(const Settings& settings, const HandModels& models) {
     const bool has_new_mode = settings.update != settings_.update;
     settings_ = settings;
     for (const Side side : both_sides) {
-        detectors_[side].configure(settings.pinch);
+        detectors_[side].configure(settings.pinch[side]);
         if (has_new_mode || models[side] != models_[side]) {
             models_[side] = models[side];
             rebuild(side);
@@ -47,16 +48,13 @@ void Inspection::add(const Frame& frame) {
     }
 }
 
-HandState state_of(const Hand& hand) {
-    const auto is_valid = [](const JointSample& joint) { return joint.valid_pose().has_value(); };
-    if (!hand.active) {
-        return HandState::inactive;
+void Inspection::restart(std::span<const Frame> frames, const std::optional<PerSide<PinchDetector>>& detectors) {
+    *this = {settings_, models_};
+    for (const Frame& frame : frames) {
+        add(frame);
     }
-    if (!std::ranges::all_of(hand.joints, is_valid)) {
-        return std::ranges::none_of(hand.joints, is_valid) ? HandState::no_valid_joints : HandState::partly_valid;
-    }
-    const auto is_tracked = [](const JointSample& joint) { return joint.flags == fully_tracked; };
-    return std::ranges::all_of(hand.joints, is_tracked) ? HandState::tracked : HandState::partly_estimated;
+    detectors_ = detectors.value_or(detectors_);
+    pinch_events_ = {};
 }
 
 } // namespace handscope

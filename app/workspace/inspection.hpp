@@ -14,6 +14,8 @@ public:
     /// Rebuilds only the retargeters whose model or mode changed, which clears their cached poses.
     void configure(const Settings& settings, const HandModels& models);
     void add(const Frame& frame);
+    /// Forgets the past, and takes these frames for it. The detectors, if given, have seen the last of them.
+    void restart(std::span<const Frame> frames, const std::optional<PerSide<PinchDetector>>& detectors);
 
     const Settings& settings() const { return settings_; }
     const HandModels& models() const { return models_; }
@@ -34,11 +36,5 @@ private:
     PerSide<std::optional<Time>> pinch_events_;
     PerSide<EnumArray<RetargetMethod, std::unique_ptr<Retargeter>, 2>> retargeters_;
 };
-
-enum class HandState : std::uint8_t { inactive, no_valid_joints, partly_valid, partly_estimated, tracked };
-inline constexpr EnumNames<HandState, 5> hand_state_names{
-    {"inactive", "active, no valid joints", "partly valid", "partly estimated", "tracked"}};
-
-HandState state_of(const Hand& hand);
 
 } // namespace handscope

@@ -26,14 +26,45 @@ struct Open {
 struct ChooseSource {
     SourceKind kind;
 };
-struct Pause {
-    bool paused;
+/// Pausing live hands holds their last two minutes.
+struct SetPlayback {
+    Playback playback;
 };
+/// Back from those two minutes to the hands as they are now.
+struct Resume {};
 struct Seek {
     Time time;
 };
 struct Step {
     int frames;
+};
+/// Seeks and pauses.
+struct ShowMoment {
+    Time time;
+};
+struct ShowFinding {
+    TimeSpan span;
+    std::optional<Side> side;
+    JointSet joints;
+};
+/// These two are for what is under the timeline.
+struct SetMarkers {
+    std::vector<Marker> markers;
+};
+struct SetLabels {
+    std::optional<Labels> labels;
+};
+struct Record {
+    bool is_on;
+};
+/// With no path, under a new name in the recordings folder. With no span, all that is under the timeline.
+struct SaveRecording {
+    std::filesystem::path path;
+    std::optional<TimeSpan> span;
+};
+/// An empty path ends the comparison.
+struct Compare {
+    std::filesystem::path path;
 };
 struct Remap {
     BoneMaps bones;
@@ -62,10 +93,12 @@ struct ShowBoard {
 
 namespace handscope {
 
-using Intent = std::variant<intent::Change, intent::ChooseJoint, intent::ChooseBone, intent::Open, intent::ChooseSource,
-                            intent::Pause, intent::Seek, intent::Step, intent::Remap, intent::Undo, intent::Redo,
-                            intent::UseOwnHands, intent::SaveMap, intent::SaveRepaired, intent::CancelJob,
-                            intent::Dismiss, intent::Reconnect, intent::ShowBoard>;
+using Intent =
+    std::variant<intent::Change, intent::ChooseJoint, intent::ChooseBone, intent::Open, intent::ChooseSource,
+                 intent::SetPlayback, intent::Resume, intent::ShowMoment, intent::ShowFinding, intent::SetMarkers,
+                 intent::SetLabels, intent::Record, intent::SaveRecording, intent::Compare, intent::Seek, intent::Step,
+                 intent::Remap, intent::Undo, intent::Redo, intent::UseOwnHands, intent::SaveMap, intent::SaveRepaired,
+                 intent::CancelJob, intent::Dismiss, intent::Reconnect, intent::ShowBoard>;
 using Intents = std::vector<Intent>;
 
 } // namespace handscope

@@ -1,6 +1,17 @@
 #include "app/workspace/jobs.hpp"
 
+#include "core/base/error.hpp"
+
 namespace handscope {
+
+std::function<void(double)> Jobs::Control::reporter() const {
+    return [*this](double share) {
+        progress = share;
+        if (stop.stop_requested()) {
+            fail("cancelled");
+        }
+    };
+}
 
 void Jobs::add(std::string title, Work work) {
     queue_.emplace_back(std::move(title), std::move(work));

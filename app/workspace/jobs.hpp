@@ -17,6 +17,9 @@ public:
         std::stop_token stop;
         /// From 0 to 1. It stays negative for work that cannot tell.
         std::atomic<double>& progress;
+
+        /// For work that reports its share done. It throws once the job is cancelled.
+        std::function<void(double)> reporter() const;
     };
     /// Runs on the thread that calls poll().
     using Completion = std::function<void()>;

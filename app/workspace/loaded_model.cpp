@@ -5,6 +5,8 @@
 #include "core/mapping/map_file.hpp"
 #include "core/rig/cut.hpp"
 
+#include <future>
+
 namespace handscope {
 
 namespace embedded {
@@ -45,9 +47,14 @@ std::shared_ptr<const LoadedModel> ready_to_draw(LoadedModel loaded) {
     return std::make_shared<LoadedModel>(std::move(loaded));
 }
 
+LoadedModel built_in_hand(Side side) {
+    return analyse(import_glb(side == Side::left ? embedded::hand_left() : embedded::hand_right()), {});
+}
+
 HandModels built_in_hands() {
-    return {{ready_to_draw(analyse(import_glb(embedded::hand_left()), {})),
-             ready_to_draw(analyse(import_glb(embedded::hand_right()), {}))}};
+    auto left = std::async(std::launch::async, [] { return ready_to_draw(built_in_hand(Side::left)); });
+    const auto right = ready_to_draw(built_in_hand(Side::right));
+    return {{left.get(), right}};
 }
 
 } // namespace handscope

@@ -28,6 +28,7 @@ LoadedModel remapped(const LoadedModel& loaded, const BoneMaps& bones);
 /// Fills `surfaces`, which only drawing needs.
 std::shared_ptr<const LoadedModel> ready_to_draw(LoadedModel loaded);
 
+LoadedModel built_in_hand(Side side);
 HandModels built_in_hands();
 
 } // namespace handscope

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/timeline/joint_series.hpp"
+#include "core/health/joint_set.hpp"
 #include "core/pinch/settings.hpp"
 #include "core/retarget/retargeter.hpp"
 #include "core/xr/status.hpp"
@@ -19,7 +21,7 @@ struct Layers {
 
 /// All that the user can set. It is a plain value, so the XR thread gets snapshots of it.
 struct Settings {
-    PinchSettings pinch;
+    PerSide<PinchSettings> pinch;
     xr::TrackingRequest tracking;
     RetargetMethod method = RetargetMethod::adaptive;
     UpdateMode update = UpdateMode::full;
@@ -34,7 +36,10 @@ struct Settings {
     Side side = Side::right;
     std::optional<Joint> joint;
     std::optional<NodeIndex> bone;
-    /// The bones of a chosen finding.
+    /// What the timeline plots of the chosen joint. Empty for the pinch distance or the flags.
+    std::optional<Quantity> plotted;
+    /// The joints and the bones of a chosen finding.
+    JointSet marked_joints;
     std::vector<NodeIndex> marked_bones;
     bool show_weights = false;
     /// Draw the model's own bones in place of the tracked joints.

@@ -1,5 +1,6 @@
 #include "app/workspace/workspace.hpp"
 
+#include "app/attach/ladder.hpp"
 #include "app/headset/vulkan_graphics.hpp"
 #include "core/base/text.hpp"
 #include "core/pinch/pinch_log.hpp"
@@ -8,17 +9,18 @@ namespace handscope {
 
 using namespace std::chrono_literals;
 
-Workspace::Workspace(bool headset_view, bool verbose)
-    : log_{verbose}, sources_{[this, headset_view] {
-                                  auto live = std::make_unique<xr::LiveSource>(vulkan_graphics(headset_), headset_view);
-                                  live->request(settings_.tracking);
-                                  return live;
-                              },
-                              [this](const Frame& frame) { take_frame(frame); },
-                              [this] {
-                                  inspection_ = {settings_, shelf_.models()};
-                                  history_ = {};
-                              }} {
+Workspace::Workspace(const WorkspaceOptions& options)
+    : log_{options.verbose}, import_{options.import}, recent_files_{options.recent_files},
+      sources_{{.make_live =
+                    [this, headset_view = options.headset_view] {
+                        auto live = std::make_unique<xr::LiveSource>(vulkan_graphics(headset_), headset_view);
+                        live->request(settings_.tracking);
+                        return live;
+                    },
+                .show = [this](const Frame& frame) { take_frame(frame); },
+                .jump = [this](const Recollection& past) { inspection_.restart(past.frames, past.detectors); },
+                .take_live = [](const Frame& /*frame*/) {}},
+               options.attachment} {
     headset_->snapshot.exchange(std::make_shared<HeadsetSnapshot>(settings_, shelf_.models()));
 }
 
@@ -31,7 +33,10 @@ void Workspace::advance(Time elapsed) {
         }
     }
     attempt([&] { jobs_.poll(); });
-    sources_.advance(elapsed);
+    attempt([&] { sources_.advance(elapsed); });
+    if (const Stream* stream = sources_.recorded(); stream != nullptr && stream->recorder->failure()) {
+        apply(intent::Record{false});
+    }
     for (Message& message : messages_) {
         message.time_left -= message.is_error ? Time{} : elapsed;
     }
@@ -70,16 +75,14 @@ void Workspace::propagate() {
         // Node indices mean nothing in another model.
         settings_.marked_bones.clear();
         if (settings_.bone == before.bone) {
-            settings_.bone =
-                settings_.joint ? chosen_model().mapping.bones[settings_.side][*settings_.joint] : std::nullopt;
+            settings_.bone = bone_of_chosen_joint();
         }
     }
-    const bool changes_pinches = settings_.pinch != before.pinch;
-    const bool changes_metric = settings_.pinch.metric != before.pinch.metric;
     inspection_.configure(settings_, shelf_.models());
-    if (changes_pinches && !sources_.replay() && changes_metric) {
-        history_ = {};
-    }
+    sources_.configure({settings_.pinch, settings_.plotted.transform([&](Quantity quantity) {
+                            return JointQuantity{settings_.side, settings_.joint.value_or(Joint::index_tip), quantity,
+                                                 settings_.humanoid_axes};
+                        })});
     sources_.wiggle().choose(settings_.side, settings_.joint.value_or(Joint::wrist));
     if (sources_.live() != nullptr) {
         sources_.live()->request(settings_.tracking);
@@ -89,11 +92,10 @@ void Workspace::propagate() {
 
 void Workspace::take_frame(const Frame& frame) {
     inspection_.add(frame);
-    history_.add(inspection_);
+    if (!log_.is_enabled() || sources_.kind() != SourceKind::live || sources_.shows_the_past()) {
+        return;
+    }
     for (const Side side : both_sides) {
-        if (!log_.is_enabled() || sources_.kind() != SourceKind::live) {
-            break;
-        }
         const PinchState& pinch = inspection_.pinch(side);
         log_.state(fmt::format("{} hand", side_names[side]), hand_state_names[state_of(frame.hands[side])]);
         if (pinch.event != PinchEvent::none) {
@@ -104,15 +106,20 @@ void Workspace::take_frame(const Frame& frame) {
     }
 }
 
+std::optional<NodeIndex> Workspace::bone_of_chosen_joint() const {
+    return settings_.joint ? chosen_model().mapping.bones[settings_.side][*settings_.joint] : std::nullopt;
+}
+
 void Workspace::handle(const intent::Change& change) {
-    validate(change.settings.pinch);
+    std::ranges::for_each(change.settings.pinch, [](const PinchSettings& pinch) { validate(pinch); });
     settings_ = change.settings;
 }
 
 void Workspace::handle(const intent::ChooseJoint& choice) {
     settings_.side = choice.side;
     settings_.joint = choice.joint;
-    settings_.bone = choice.joint ? chosen_model().mapping.bones[choice.side][*choice.joint] : std::nullopt;
+    settings_.bone = bone_of_chosen_joint();
+    settings_.marked_joints = {};
     settings_.is_assigning = false;
 }
 
@@ -131,7 +138,7 @@ void Workspace::handle(const intent::Remap& remap) {
     const auto old = shelf_.models()[settings_.side];
     if (remap.bones != old->mapping.bones) {
         shelf_.edit(old, ready_to_draw(remapped(*old, remap.bones)));
-        settings_.bone = settings_.joint ? remap.bones[settings_.side][*settings_.joint] : settings_.bone;
+        settings_.bone = settings_.joint ? bone_of_chosen_joint() : settings_.bone;
     }
 }
 
@@ -153,12 +160,15 @@ void Workspace::handle(const intent::ShowBoard& show) {
 }
 
 std::vector<xr::Rung> Workspace::ladder() const {
+    if (sources_.attached()) {
+        return attach::climb_ladder(*sources_.attached(), model_rung(chosen_model()));
+    }
     return xr::climb_ladder(sources_.live_status(), sources_.latest_live_frame(), model_rung(chosen_model()));
 }
 
 bool Workspace::is_moving() const {
     const bool has_fading_message = !std::ranges::all_of(messages_, &Message::is_error);
-    return !sources_.is_paused() || jobs_.is_busy() || has_fading_message || sources_.live_status().running;
+    return !sources_.is_paused() || is_busy() || has_fading_message || sources_.recorded() != nullptr;
 }
 
 void Workspace::log_state() {
@@ -166,15 +176,25 @@ void Workspace::log_state() {
         return;
     }
     const xr::Status& status = sources_.live_status();
-    const auto [enter, release] = settings_.pinch.thresholds;
-    const auto bone = settings_.joint ? chosen_model().mapping.bones[settings_.side][*settings_.joint] : std::nullopt;
+    const PinchSettings& pinch = settings_.pinch[settings_.side];
+    const auto [enter, release] = pinch.thresholds;
+    const auto bone = bone_of_chosen_joint();
     log_.state("source",
                fmt::format("{}{}", source_kind_names[sources_.kind()], sources_.is_paused() ? ", paused" : ""));
-    log_.state("session", xr::session_state_names[status.state]);
+    if (sources_.is_paused()) {
+        log_.state("position", fmt::format("{:.3f}", to_seconds(sources_.position())));
+    }
+    const auto selection = sources_.playback().selection;
+    log_.state("selection",
+               selection ? fmt::format("{:.2f} {:.2f}", to_seconds(selection->start), to_seconds(selection->end)) : "");
+    log_.state("recording to", sources_.recorded() != nullptr ? to_utf8(sources_.recorded()->recorder_path) : "");
+    log_.state("markers", std::to_string(sources_.details().markers.size()));
+    log_.state("labels", sources_.details().labels ? std::to_string(sources_.details().labels->pinches.size()) : "");
+    log_.state("session", xr::session_state_names[sources_.session_state()]);
     log_.state("sessions started", std::to_string(status.sessions_started));
     log_.state("interruption", status.interruption);
-    log_.state("thresholds", fmt::format("{} {:g} {:g}{}", metric_names[settings_.pinch.metric], enter, release,
-                                         settings_.pinch.rearm ? " rearm" : ""));
+    log_.state("thresholds",
+               fmt::format("{} {:g} {:g}{}", metric_names[pinch.metric], enter, release, pinch.rearm ? " rearm" : ""));
     log_.state("retarget",
                fmt::format("{} {}", retarget_method_names[settings_.method], update_mode_names[settings_.update]));
     log_.state("model", chosen_model().title());

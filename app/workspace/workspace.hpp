@@ -2,10 +2,11 @@
 
 #include "app/headset/link.hpp"
 #include "app/workspace/event_log.hpp"
+#include "app/workspace/inspection.hpp"
 #include "app/workspace/intents.hpp"
 #include "app/workspace/jobs.hpp"
 #include "app/workspace/model_shelf.hpp"
-#include "app/workspace/pinch_history.hpp"
+#include "core/health/comparison.hpp"
 #include "core/repair/repair.hpp"
 #include "core/xr/ladder.hpp"
 
@@ -24,19 +25,38 @@ struct SavedRepair {
     Repair repair;
 };
 
+struct Compared {
+    std::filesystem::path path;
+    Checked checked;
+};
+
+struct WorkspaceOptions {
+    bool headset_view = true;
+    bool verbose = false;
+    /// For every CSV recording that is opened.
+    ImportOptions import;
+    std::vector<std::filesystem::path> recent_files;
+    /// It must outlive the workspace.
+    attach::Attachment* attachment = nullptr;
+};
+
 /// All of the app's state, on the UI thread. Panels read it and answer with intents.
 class Workspace {
 public:
-    Workspace(bool headset_view, bool verbose);
+    explicit Workspace(const WorkspaceOptions& options);
 
     void advance(Time elapsed);
     /// A failure becomes a message, and leaves what is shown as it was.
     void apply(const Intent& intent);
     void prefer_live() { sources_.prefer_live(); }
+    void tell(std::string text, bool is_error);
+    /// Ends a recording, and waits for whatever is being saved. Throws an Error if any of it failed.
+    void finish_saving();
+    /// Saves a copy of an open CSV or IWER recording that has new markers or labels, and returns its path.
+    std::optional<std::filesystem::path> keep_unsaved_changes();
 
     const Settings& settings() const { return settings_; }
     const Inspection& inspection() const { return inspection_; }
-    const PinchHistory& history() const { return history_; }
     const Sources& sources() const { return sources_; }
     const ModelShelf& shelf() const { return shelf_; }
     const LoadedModel& chosen_model() const { return *shelf_.models()[settings_.side]; }
@@ -47,6 +67,11 @@ public:
     std::vector<xr::Rung> ladder() const;
     /// Whether the picture can change with no input from the user.
     bool is_moving() const;
+    /// Whether a file is still being read or written.
+    bool is_busy() const { return jobs_.is_busy() || sources_.overview().progress(); }
+    bool can_record() const;
+    const std::optional<Compared>& compared() const { return compared_; }
+    const std::vector<std::filesystem::path>& recent_files() const { return recent_files_; }
 
 private:
     void handle(const intent::Change& change);
@@ -54,7 +79,15 @@ private:
     void handle(const intent::ChooseBone& choice);
     void handle(const intent::Open& open);
     void handle(const intent::ChooseSource& choice) { sources_.choose(choice.kind); }
-    void handle(const intent::Pause& pause) { sources_.set_paused(pause.paused); }
+    void handle(const intent::SetPlayback& change) { sources_.set_playback(change.playback); }
+    void handle(const intent::Resume& /*resume*/) { sources_.resume(); }
+    void handle(const intent::ShowMoment& moment);
+    void handle(const intent::ShowFinding& show);
+    void handle(const intent::SetMarkers& change);
+    void handle(const intent::SetLabels& change);
+    void handle(const intent::Record& record);
+    void handle(const intent::SaveRecording& save);
+    void handle(const intent::Compare& compare);
     void handle(const intent::Seek& seek) { sources_.seek(seek.time); }
     void handle(const intent::Step& step) { sources_.step(step.frames); }
     void handle(const intent::Remap& remap);
@@ -68,29 +101,50 @@ private:
     void handle(const intent::Reconnect& reconnect);
     void handle(const intent::ShowBoard& show);
 
+    /// Part of what is under the timeline, safe to save on any thread.
+    struct Excerpt {
+        std::shared_ptr<const Recording> recording;
+        Details details;
+        TimeSpan span;
+
+        /// Returns the length.
+        Time save(const std::filesystem::path& path, Overwrite overwrite, const Progress& progress) const;
+    };
+    Excerpt excerpt_to_save(std::optional<TimeSpan> span) const;
+    void tell_saved(const std::filesystem::path& path, Time length);
+    /// Writes changed markers and labels into the open file, where its format has room for that.
+    void store_details();
+    void load_recording(const std::filesystem::path& path, std::optional<Time> at = {});
+    void remember(const std::filesystem::path& path);
+    std::optional<NodeIndex> bone_of_chosen_joint() const;
     void load_model(const std::filesystem::path& path, const std::shared_ptr<const LoadedModel>& previous);
     void attempt(const std::function<void()>& action);
-    void tell(std::string text, bool is_error);
     void take_frame(const Frame& frame);
     /// Passes changed settings and models on to the inspection, the sources and the headset.
     void propagate();
     void log_state();
 
     EventLog log_;
+    ImportOptions import_;
+    std::vector<std::filesystem::path> recent_files_;
     Settings settings_;
     ModelShelf shelf_;
     Inspection inspection_{settings_, shelf_.models()};
-    PinchHistory history_;
     std::shared_ptr<HeadsetLink> headset_ = std::make_shared<HeadsetLink>();
     Sources sources_;
     std::vector<Message> messages_;
     std::optional<SavedRepair> saved_repair_;
+    std::optional<Compared> compared_;
+    /// Shared with each job that writes a recording, so that its count says whether there is one.
+    std::shared_ptr<void> saving_ = std::make_shared<char>();
     Time since_file_check_{};
     Jobs jobs_;
 };
 
 enum class FileKind : std::uint8_t { model, recording, bone_map };
 FileKind kind_of_file(const std::filesystem::path& path);
+/// For a label or a message.
+std::string name_of(const std::filesystem::path& path);
 
 /// The ladder's last step.
 xr::Rung model_rung(const LoadedModel& model);

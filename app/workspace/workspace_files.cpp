@@ -3,20 +3,18 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/mapping/map_file.hpp"
+#include "core/recording/iwer_reader.hpp"
 
 namespace handscope {
-
-namespace {
 
 std::string name_of(const std::filesystem::path& path) {
     return printable(to_utf8(path.filename()));
 }
 
-} // namespace
-
 FileKind kind_of_file(const std::filesystem::path& path) {
     const std::string extension = extension_of(path);
-    if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
+    if (extension == ".hands" || extension == ".csv" || extension == ".tsv" || extension == ".txt" ||
+        (extension == ".json" && is_iwer_capture(path))) {
         return FileKind::recording;
     }
     return extension == ".json" ? FileKind::bone_map : FileKind::model;
@@ -26,17 +24,7 @@ void Workspace::handle(const intent::Open& open) {
     const std::filesystem::path path = open.path;
     switch (kind_of_file(path)) {
     case FileKind::model: load_model(path, nullptr); break;
-    case FileKind::recording:
-        jobs_.add("Loading " + name_of(path), [this, path](const Jobs::Control& control) -> Jobs::Completion {
-            const auto recording = std::make_shared<Recording>(load_recording(path, [&](double share) {
-                control.progress = share;
-                if (control.stop.stop_requested()) {
-                    fail("cancelled");
-                }
-            }));
-            return [this, path, recording] { sources_.open(name_of(path), std::move(*recording)); };
-        });
-        break;
+    case FileKind::recording: load_recording(path); break;
     case FileKind::bone_map:
         // Queued, so that it meets a model that was opened just before it.
         jobs_.add("Loading " + name_of(path), [this, path](const Jobs::Control&) -> Jobs::Completion {
@@ -46,6 +34,14 @@ void Workspace::handle(const intent::Open& open) {
     }
 }
 
+void Workspace::remember(const std::filesystem::path& path) {
+    constexpr std::size_t most = 10;
+    const auto full = std::filesystem::absolute(path).lexically_normal();
+    std::erase(recent_files_, full);
+    recent_files_.insert(recent_files_.begin(), full);
+    recent_files_.resize(std::min(recent_files_.size(), most));
+}
+
 void Workspace::load_model(const std::filesystem::path& path, const std::shared_ptr<const LoadedModel>& previous) {
     jobs_.add("Loading " + name_of(path), [this, path, previous](const Jobs::Control& control) -> Jobs::Completion {
         LoadedModel loaded = analyse(import_in_child(path, control.stop), path);
@@ -53,6 +49,7 @@ void Workspace::load_model(const std::filesystem::path& path, const std::shared_
             ready_to_draw(previous ? remapped(loaded, carry_choices_over(*previous, loaded)) : std::move(loaded));
         return [this, model, is_reload = previous != nullptr] {
             settings_.side = shelf_.place(model, settings_.side);
+            remember(model->path);
             if (is_reload) {
                 tell(fmt::format("Reloaded {}.", model->title()), false);
             } else if (model->mapping.bones == BoneMaps{}) {

@@ -126,14 +126,16 @@ void ShapeCheck::check_turns(const Hand& hand, const Reading& reading, JointSet 
         palmar =
             -glm::dot(back, at[Joint::thumb_proximal] - at[Joint::middle_metacarpal] + curl / 8.0F) / reading.scale;
     }
-    curls_rightly_ = std::abs(palmar) > 0.018F ? palmar > 0 : curls_rightly_;
+
     float agreement = 0;
     for (const Joint knuckle : aligned& knuckles) {
         agreement += mirror * glm::dot(x_axis(hand.joints[knuckle].pose.orientation), across);
     }
+    const bool has_flipped = std::exchange(is_reversed_, agreement < -1.5F) != (agreement < -1.5F);
+    curls_rightly_ = std::abs(palmar) > 0.018F ? palmar > 0 : curls_rightly_ && !has_flipped;
     // Hinges that are all reversed mean the other hand, unless the positions say that they are only rolled over.
     // Without hinges to go by, the positions must be beyond doubt.
-    if (agreement < -1.5F ? !curls_rightly_ : palmar < (agreement > 1.5F ? -0.04F : -0.018F)) {
+    if (is_reversed_ ? !curls_rightly_ : palmar < (agreement > 1.5F ? -0.04F : -0.018F)) {
         log.raise({Symptom::other_hand, JointSet::all()});
         return;
     }

@@ -24,6 +24,7 @@ private:
     PerJoint<int> settled_frames_;
     /// The last clear answer of the positions alone, which a flat hand cannot give.
     bool curls_rightly_ = false;
+    bool is_reversed_ = false;
 };
 
 } // namespace handscope

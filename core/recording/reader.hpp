@@ -56,6 +56,9 @@ public:
     virtual std::vector<Damage> damage() const { return {}; }
 };
 
+/// Whatever is neither .hands nor .json is read as CSV.
+bool is_csv_file(const std::filesystem::path& path);
+
 /// A .hands file, an IWER capture (.json) or CSV, timed from its first frame. It has at least one frame.
 std::unique_ptr<FrameReader> open_reader(const std::filesystem::path& path, const ImportOptions& options = {});
 

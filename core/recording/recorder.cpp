@@ -151,7 +151,8 @@ void Recorder::run() {
     }
 }
 
-void copy_frames(FrameReader& reader, Recorder& recorder, const Progress& progress) {
+void copy_frames(FrameReader& reader, Recorder& recorder, const Progress& progress,
+                 const std::optional<Details>& own_details) {
     while (const Frame* frame = reader.next()) {
         recorder.add(*frame);
         if (recorder.frames() % 64 == 0 && progress) {
@@ -161,7 +162,7 @@ void copy_frames(FrameReader& reader, Recorder& recorder, const Progress& progre
             break;
         }
     }
-    Details details = reader.details();
+    Details details = own_details.value_or(reader.details());
     for (const Damage& damage : reader.damage()) {
         details.markers.push_back({damage.start, fmt::format("Lost to damage until {:.2f} s", to_seconds(damage.end))});
     }

@@ -72,7 +72,8 @@ private:
     std::jthread thread_;
 };
 
-/// Writes all frames and details, marks where damage was skipped, and finishes.
-void copy_frames(FrameReader& reader, Recorder& recorder, const Progress& progress = {});
+/// Writes all frames, with the reader's details unless others are given, marks where damage was skipped, and finishes.
+void copy_frames(FrameReader& reader, Recorder& recorder, const Progress& progress = {},
+                 const std::optional<Details>& own_details = {});
 
 } // namespace handscope

@@ -91,11 +91,15 @@ std::unique_ptr<FrameReader> read_range(std::shared_ptr<const Recording> recordi
     return std::make_unique<RangeReader>(std::move(recording), first, last);
 }
 
+bool is_csv_file(const std::filesystem::path& path) {
+    return !is_hands_file(path) && extension_of(path) != ".json";
+}
+
 std::unique_ptr<FrameReader> open_reader(const std::filesystem::path& path, const ImportOptions& options) {
     if (is_hands_file(path)) {
         return read_range(open_recording(path, options));
     }
-    if (extension_of(path) == ".json") {
+    if (!is_csv_file(path)) {
         refuse_options(path, options);
         return open_iwer_capture(path);
     }

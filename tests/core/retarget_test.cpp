@@ -1,9 +1,9 @@
 #include "core/import/import.hpp"
-#include "core/recording/playback.hpp"
 #include "core/retarget/retargeter.hpp"
 #include "core/rig/engine_rules.hpp"
 #include "core/sim/simulator.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/recordings.hpp"
 
 #include <rapidcheck/gtest.h>
 
@@ -288,7 +288,7 @@ TEST(Adaptive, TrustsAuthoredAxesNearTheConventionAndLetsGeometryDecideTheRest) 
 }
 
 TEST_F(RealData, ConventionalRigsFollowTheQuestRecordingWithinATenthOfAMillimetreAndDegree) {
-    const Recording frames = load_recording(data_ / "recordings/quest-iwer-two-hands.csv");
+    const Chunk frames = frames_of(data_ / "recordings/quest-iwer-two-hands.csv");
     for (const Side hand : both_sides) {
         const auto godot = data_ / "rigs" /
                            (hand == Side::left ? "godot-humanoid-left/LeftHandHumanoid.gltf"

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/timeline/overview.hpp"
+
+namespace handscope {
+
+struct Playback {
+    bool is_paused = false;
+    double speed = 1;
+    /// Over the selection, or else the whole clip.
+    bool loops = true;
+    std::optional<TimeSpan> selection;
+
+    bool operator==(const Playback&) const = default;
+};
+
+/// What analyses with a memory need in order to stand at a moment as if they had played up to it.
+struct Recollection {
+    /// In order: the last in which each missing joint had a pose, and then the moment's own.
+    std::vector<Frame> frames;
+    /// Empty while the recording has not been read that far.
+    std::optional<PerSide<PinchDetector>> detectors;
+};
+Recollection recollect(const Cursor& cursor, Overview& overview);
+
+/// A recording under the timeline, and where it stands.
+struct Clip {
+    /// `path` is empty for frames that are in no file.
+    Clip(std::shared_ptr<const Recording> frames, std::string title, std::filesystem::path file,
+         const Outlook& outlook);
+
+    TimeSpan extent() const { return {recording->start(), recording->end()}; }
+    TimeSpan played_span() const { return playback.loops && playback.selection ? *playback.selection : extent(); }
+    void seek(Time time);
+    /// Hands over the frames that come due. Returns whether it went back to the start of its loop instead.
+    bool advance(Time elapsed, const FrameSink& sink);
+
+    std::shared_ptr<const Recording> recording;
+    std::string name;
+    std::filesystem::path path;
+    /// With the user's changes.
+    Details details = recording->details();
+    bool has_unsaved_changes = false;
+    Overview overview;
+    Cursor cursor{recording};
+    Time position = recording->start();
+    Playback playback;
+};
+
+} // namespace handscope

@@ -1,0 +1,87 @@
+#include "app/ui/curve.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace handscope::ui {
+
+void ValueAxis::draw(const TimeAxis& time, std::string_view unit) const {
+    const double step = round_step(most - least, std::max(band.height() / em(1.6F), 1.5F));
+    for (int index = 0; index < 50; ++index) {
+        const double value = (std::ceil(least / step) + index) * step;
+        if (value > most) {
+            return;
+        }
+        const float y = std::floor(y_of(value));
+        const std::string label =
+            fmt::format("{:.5g}{}{}", std::abs(value) < step / 2 ? 0.0 : value, unit.empty() ? "" : " ", unit);
+        ImGui::GetWindowDrawList()->AddRectFilled({time.left, y}, {time.right, y + 1}, packed(palette::plain, 0.07F));
+        draw_text({time.left - ImGui::CalcTextSize(label.c_str()).x - em(0.4F),
+                   std::max(std::min(y - em(0.5F), band.bottom - em(1)), band.top)},
+                  label, dim_text);
+    }
+}
+
+template <class Value>
+void Curve::update(const TimeAxis& axis, std::span<const Time> times, const std::vector<Value>& values,
+                   std::int64_t revision) {
+    if (axis == axis_ && revision == revision_ && values.data() == source_) {
+        return;
+    }
+    axis_ = axis;
+    revision_ = revision;
+    source_ = values.data();
+    columns_.clear();
+    least_ = INFINITY;
+    most_ = -INFINITY;
+    // One sample beyond each edge, so that the line runs up to it.
+    const auto index_of = [&](float x) {
+        return static_cast<std::size_t>(std::ranges::lower_bound(times, axis.time_at(x)) - times.begin());
+    };
+    std::size_t at = std::max<std::size_t>(index_of(axis.left), 1) - 1;
+    const std::size_t end = std::min(index_of(axis.right) + 1, times.size());
+    const auto is_drawable = [](Value value) { return std::abs(value) < 1e30F; };
+    for (bool joins = false; at < end;) {
+        const float x = axis.x_of(times[at]);
+        const std::size_t column_end = std::clamp(index_of(std::floor(x) + 1), at + 1, end);
+        joins = joins && times[at] - times[at - 1] < std::chrono::milliseconds{250};
+        for (; at < column_end && !is_drawable(values[at]); ++at) {
+            joins = false;
+        }
+        if (at == column_end) {
+            continue;
+        }
+        const auto first = static_cast<float>(values[at]);
+        Column column{x, first, first, first, first, joins};
+        for (; at < column_end; ++at) {
+            joins = is_drawable(values[at]);
+            column.last = joins ? static_cast<float>(values[at]) : column.last;
+            column.least = std::min(column.least, column.last);
+            column.most = std::max(column.most, column.last);
+        }
+        least_ = std::min(least_, column.least);
+        most_ = std::max(most_, column.most);
+        columns_.push_back(column);
+    }
+}
+
+template void Curve::update(const TimeAxis&, std::span<const Time>, const std::vector<float>&, std::int64_t);
+template void Curve::update(const TimeAxis&, std::span<const Time>, const std::vector<double>&, std::int64_t);
+
+void Curve::draw(const ValueAxis& axis, ImU32 color, float weight) const {
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    for (std::size_t index = 0; index < columns_.size(); ++index) {
+        const Column& column = columns_[index];
+        if (column.joins_previous) {
+            const Column& previous = columns_[index - 1];
+            canvas.AddLine({previous.x, axis.y_of(previous.last)}, {column.x, axis.y_of(column.first)}, color, weight);
+        }
+        if (!column.joins_previous || column.least != column.most) {
+            canvas.AddRectFilled({column.x, axis.y_of(column.most) - weight / 2},
+                                 {column.x + weight, axis.y_of(column.least) + weight / 2}, color);
+        }
+    }
+}
+
+} // namespace handscope::ui
