@@ -19,7 +19,7 @@ from attach_support import (
     start_attached,
     stored,
 )
-from harness import BUILD, HANDSCOPE, IS_SANITIZED, eventually
+from harness import BUILD, HANDSCOPE, eventually
 from monado_scenarios import CORE_VALIDATION, OPEN, PINCHED, SCREEN, Remote
 
 
@@ -96,7 +96,7 @@ def overhead(_folder):
     printed = subprocess.check_output([BUILD / "attach_bench", "--runtime"], text=True)
     print(printed)
     share, copies = (float(re.search(pattern, printed)[1]) for pattern in (r"(\S+)%", r"watch: .*, (\S+) of three"))
-    assert IS_SANITIZED or share < 5 or copies < 1
+    assert share < 5 or copies < 1
 
 
 if __name__ == "__main__":

@@ -200,9 +200,9 @@ def test_the_layer_needs_only_the_c_library_and_exports_only_its_entry_point():
     assert all("@GLIBC_" in name for kind, name in symbols if kind == "U")
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="instrumented builds have no benchmarks")
 def test_a_locate_call_allocates_nothing():
-    env = os.environ | {"ASAN_OPTIONS": "alloc_dealloc_mismatch=0"}
-    printed = subprocess.check_output([BUILD / "attach_bench"], text=True, env=env)
+    printed = subprocess.check_output([BUILD / "attach_bench"], text=True)
     assert re.findall(r"with (\d+) allocations", printed) == ["0", "0", "0"]
 
 

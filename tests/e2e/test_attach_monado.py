@@ -7,11 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, unavailable
+from harness import BUILD, IS_SANITIZED, ROOT, unavailable
 
 
 @pytest.mark.parametrize("scenario", ["watch", "replay", "hello_xr", pytest.param("overhead", marks=pytest.mark.long)])
 def test_attach_under_monado(scenario, request):
+    if scenario == "overhead" and IS_SANITIZED:
+        pytest.skip("instrumented builds have no benchmarks")
     if os.geteuid() != 0:
         unavailable("Monado runs in a chroot, which needs root")
     # Only the checkout is visible inside.
