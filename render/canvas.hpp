@@ -33,6 +33,7 @@ public:
 
     VkFormat format() const;
     /// False if the window could not take a picture just now, as when it is minimised.
+    /// The very first picture is shown without its scene.
     bool present(const Picture& picture, glm::uvec2 size);
 
 private:

@@ -20,7 +20,7 @@ Viewport clipped(const Viewport& viewport, glm::uvec2 size) {
 Renderer::Renderer(const Device& device, vk::Format format)
     : device_{device}, format_{format},
       target_is_srgb_{format == vk::Format::eR8G8B8A8Srgb || format == vk::Format::eB8G8R8A8Srgb},
-      pipelines_{device, format},
+
       pool_{device.logical,
             {.flags = vk::CommandPoolCreateFlagBits::eResetCommandBuffer, .queueFamilyIndex = device.queue_family}} {
     for (auto& commands :
@@ -54,7 +54,8 @@ vk::ClearValue Renderer::background() const {
 
 void Renderer::record_scene(const Picture& picture, const Target& target) {
     Slot& slot = slots_[current_];
-    const Uploader uploader{device_, pipelines_, slot.commands, slot.in_use};
+    const Uploader uploader{device_, pipelines_ ? *pipelines_ : pipelines_.emplace(device_, format_), slot.commands,
+                            slot.in_use};
     scene_pass_.prepare(uploader, *picture.scene, slot.data);
     if (!multisampled_ || multisampled_->color.shape().size != target.size) {
         using enum vk::ImageUsageFlagBits;

@@ -48,7 +48,8 @@ private:
     const Device& device_;
     vk::Format format_;
     bool target_is_srgb_;
-    Pipelines pipelines_;
+    /// Made for the first scene: an overlay needs none.
+    std::optional<Pipelines> pipelines_;
     vk::raii::CommandPool pool_;
     std::vector<Slot> slots_;
     std::size_t current_ = 0;

@@ -64,18 +64,6 @@ std::shared_ptr<const GpuModel> ScenePass::find(const std::shared_ptr<const Mode
     return found != models_.end() ? found->uploaded : nullptr;
 }
 
-void ScenePass::prepare_billboard(const Uploader& uploader, const std::shared_ptr<const Image>& image,
-                                  const Buffer& room, vk::DeviceSize offset) {
-    if (!billboard_texture_ || billboard_texture_->size() != glm::uvec2{image->width, image->height}) {
-        billboard_texture_ = std::make_shared<Texture>(uploader, *image);
-    } else if (image != billboard_image_) {
-        room.write(image->rgba, offset);
-        billboard_texture_->replace(uploader.commands, room.handle(), offset);
-    }
-    billboard_image_ = image;
-    uploader.in_use.push_back(billboard_texture_);
-}
-
 void ScenePass::prepare(const Uploader& uploader, const Scene& scene, std::optional<FrameData>& data) {
     if (!white_) {
         white_.emplace(uploader, Image{1, 1, Bytes(4, std::byte{255})});
@@ -93,14 +81,14 @@ void ScenePass::prepare(const Uploader& uploader, const Scene& scene, std::optio
     }
     const auto matrices = std::as_bytes(std::span{matrices_});
     const auto gizmos = std::as_bytes(std::span{scene.gizmos});
-    const std::size_t pixels = scene.billboard ? scene.billboard->image->rgba.size() : 0;
+    const std::size_t pixels = scene.billboard ? BillboardTexture::strip_bytes(*scene.billboard->image) : 0;
     if (const std::size_t size = matrices.size() + gizmos.size() + pixels; !data || data->buffer.size() < size) {
         data.emplace(uploader.device, uploader.pipelines, std::bit_ceil(std::max<std::size_t>(size, 65536)));
     }
     data->buffer.write(matrices);
     data->buffer.write(gizmos, matrices.size());
     if (scene.billboard) {
-        prepare_billboard(uploader, scene.billboard->image, data->buffer, matrices.size() + gizmos.size());
+        billboard_.update(uploader, scene.billboard->image, data->buffer, matrices.size() + gizmos.size());
     }
 }
 
@@ -137,7 +125,7 @@ void ScenePass::draw(const Uploader& uploader, const Picture& picture, const vk:
     bind_set(uploader, 0, data.descriptor.set());
     draw_meshes(uploader, scene, constants);
     if (scene.billboard) {
-        bind_set(uploader, 1, billboard_texture_->descriptor());
+        bind_set(uploader, 1, billboard_.descriptor());
         draw_quad(uploader, uploader.pipelines.billboard, constants, scene.billboard->pose,
                   scene.billboard->size / 2.0F);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "render/billboard.hpp"
 #include "render/canvas.hpp"
-#include "render/uploads.hpp"
 
 namespace handscope::render {
 
@@ -28,14 +28,11 @@ private:
     };
 
     std::shared_ptr<const GpuModel> find(const std::shared_ptr<const Model>& model) const;
-    void prepare_billboard(const Uploader& uploader, const std::shared_ptr<const Image>& image, const Buffer& room,
-                           vk::DeviceSize offset);
     void draw_meshes(const Uploader& uploader, const Scene& scene, DrawConstants constants) const;
 
     std::vector<CachedModel> models_;
     std::optional<Texture> white_;
-    std::shared_ptr<const Image> billboard_image_;
-    std::shared_ptr<const Texture> billboard_texture_;
+    BillboardTexture billboard_;
     std::vector<glm::mat4> matrices_;
 };
 

@@ -36,13 +36,13 @@ vk::Buffer Uploader::stage(std::span<const std::byte> bytes) const {
     return buffer->handle();
 }
 
-Texture::Texture(const Uploader& uploader, const Image& image)
+Texture::Texture(const Uploader& uploader, glm::uvec2 size)
     : image_{uploader.device,
-             {.size = {image.width, image.height},
+             {.size = size,
               .format = vk::Format::eR8G8B8A8Srgb,
               .usage = vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferDst |
                        vk::ImageUsageFlagBits::eTransferSrc,
-              .levels = static_cast<std::uint32_t>(std::bit_width(std::max(image.width, image.height)))}},
+              .levels = static_cast<std::uint32_t>(std::bit_width(std::max(size.x, size.y)))}},
       descriptor_{uploader.device, uploader.pipelines.texture_layout, vk::DescriptorType::eCombinedImageSampler} {
     const vk::DescriptorImageInfo info{uploader.pipelines.sampler, image_.view(),
                                        vk::ImageLayout::eShaderReadOnlyOptimal};
@@ -50,17 +50,26 @@ Texture::Texture(const Uploader& uploader, const Image& image)
         vk::WriteDescriptorSet{.dstSet = descriptor(), .descriptorType = vk::DescriptorType::eCombinedImageSampler}
             .setImageInfo(info),
         {});
-    replace(uploader.commands, uploader.stage(image.rgba), 0);
 }
 
-void Texture::replace(const vk::raii::CommandBuffer& commands, vk::Buffer pixels, vk::DeviceSize offset) const {
+Texture::Texture(const Uploader& uploader, const Image& image)
+    : Texture{uploader, glm::uvec2{image.width, image.height}} {
+    fill(uploader.commands, uploader.stage(image.rgba), 0, 0, image.height);
+}
+
+void Texture::fill(const vk::raii::CommandBuffer& commands, vk::Buffer pixels, vk::DeviceSize offset,
+                   std::uint32_t first_row, std::uint32_t rows) const {
     using enum vk::ImageLayout;
     const vk::Image target = image_.handle();
-    transition(commands, target, eUndefined, eTransferDstOptimal);
+    transition(commands, target, first_row == 0 ? eUndefined : eTransferDstOptimal, eTransferDstOptimal);
     commands.copyBufferToImage(pixels, target, eTransferDstOptimal,
                                vk::BufferImageCopy{.bufferOffset = offset,
                                                    .imageSubresource = mip(0),
-                                                   .imageExtent = {size().x, size().y, 1}});
+                                                   .imageOffset = {0, static_cast<std::int32_t>(first_row), 0},
+                                                   .imageExtent = {size().x, rows, 1}});
+    if (first_row + rows < size().y) {
+        return;
+    }
     for (std::uint32_t level = 0; level < image_.shape().levels; ++level) {
         if (level > 0) {
             const vk::ImageBlit halve{mip(level - 1), whole_level(size(), level - 1), mip(level),

@@ -19,10 +19,12 @@ struct Uploader {
 
 class Texture {
 public:
+    Texture(const Uploader& uploader, glm::uvec2 size);
     Texture(const Uploader& uploader, const Image& image);
 
-    /// From pixels of the same size that lie in a buffer.
-    void replace(const vk::raii::CommandBuffer& commands, vk::Buffer pixels, vk::DeviceSize offset) const;
+    /// Copies rows that lie in a buffer. Go from the top down: only after the last row can it be drawn.
+    void fill(const vk::raii::CommandBuffer& commands, vk::Buffer pixels, vk::DeviceSize offset,
+              std::uint32_t first_row, std::uint32_t rows) const;
     vk::DescriptorSet descriptor() const { return descriptor_.set(); }
     glm::uvec2 size() const { return image_.shape().size; }
 

@@ -26,15 +26,15 @@ vk::CompositeAlphaFlagBitsKHR choose_alpha(const vk::SurfaceCapabilitiesKHR& lim
     return static_cast<vk::CompositeAlphaFlagBitsKHR>(offered & (~offered + 1));
 }
 
-struct WindowImage {
-    vk::Image image;
-    vk::raii::ImageView view;
-    vk::raii::Semaphore drawn;
-};
-
 } // namespace
 
 struct WindowCanvas::State {
+    struct WindowImage {
+        vk::Image image;
+        vk::raii::ImageView view;
+        vk::raii::Semaphore drawn;
+    };
+
     explicit State(const Device& gpu) : device{gpu} {}
 
     void rebuild(glm::uvec2 wanted) {
@@ -71,7 +71,10 @@ struct WindowCanvas::State {
             return false;
         }
         const WindowImage& target = images[index];
-        const vk::raii::CommandBuffer& commands = renderer.record(picture, {target.image, target.view, size});
+        // The panels appear first, while the driver compiles the scene's shaders for the next picture.
+        const Picture first{.overlay = has_shown ? nullptr : picture.overlay};
+        const vk::raii::CommandBuffer& commands =
+            renderer.record(std::exchange(has_shown, true) ? picture : first, {target.image, target.view, size});
         transition(commands, target.image, vk::ImageLayout::eColorAttachmentOptimal, vk::ImageLayout::ePresentSrcKHR);
         renderer.submit(target.drawn);
         const auto info =
@@ -87,6 +90,7 @@ struct WindowCanvas::State {
     glm::uvec2 requested{0};
     glm::uvec2 size{0};
     bool is_outdated = true;
+    bool has_shown = false;
     Renderer renderer{device, format.format};
 };
 

@@ -10,7 +10,7 @@ namespace handscope::cli {
 using namespace std::chrono_literals;
 
 int doctor(const DoctorOptions& options) {
-    const xr::Rung model = options.model.empty() ? model_rung(*built_in_hands()[Side::right])
+    const xr::Rung model = options.model.empty() ? model_rung(built_in_hand(Side::right))
                                                  : model_rung(analyse(import_in_child(options.model), options.model));
     xr::LiveSource live{vulkan_graphics(nullptr), false};
     const auto started = std::chrono::steady_clock::now();

@@ -15,4 +15,8 @@ struct Counts {
 void start_counting(bool trace);
 Counts stop_counting();
 
+/// This thread's CPU time, less that in the runtime's xrPollEvent, xrWaitFrame and xrEndFrame, where the
+/// scripted one reads its script, sleeps and writes its log.
+double own_cpu_ms();
+
 } // namespace handscope::test

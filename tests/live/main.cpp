@@ -1,16 +1,17 @@
 // Runs live frames from the active runtime through the headset view and a stand-in for the window,
 // and prints what they cost as JSON.
-// usage: live_frames count|time view|headless FRAMES
+// usage: live_frames count|time view|headless|keepers FRAMES
 
 #include "app/headset/vulkan_graphics.hpp"
 #include "app/stage/stage.hpp"
+#include "core/health/monitor.hpp"
+#include "core/recording/history.hpp"
+#include "core/sim/simulator.hpp"
 #include "core/xr/live_source.hpp"
 #include "render/canvas.hpp"
 #include "tests/live/counters.hpp"
 
 #include <fmt/ranges.h>
-
-#include <ctime>
 
 namespace handscope::test {
 namespace {
@@ -28,9 +29,7 @@ public:
     TimedPresenter(std::unique_ptr<xr::Presenter> inner, Costs& costs) : inner_{std::move(inner)}, costs_{costs} {}
 
     const XrCompositionLayerBaseHeader* draw(const xr::DisplayFrame& frame) override {
-        timespec used{};
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-        const double now_ms = 1e3 * static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e6;
+        const double now_ms = own_cpu_ms();
         costs_.with([&](auto& costs) { costs.push_back(now_ms - std::exchange(last_ms_, now_ms)); });
         return inner_->draw(frame);
     }
@@ -63,13 +62,13 @@ xr::GraphicsApi timed(const xr::GraphicsApi& api, Costs& costs) {
             }};
 }
 
-/// All that the window does with a live frame, but for Dear ImGui. It sends a new board for every frame.
+/// Analyses and draws live frames as the window does. It sends a new board for every frame.
 class Consumer {
 public:
     Consumer(HeadsetLink& link, const HeadsetSnapshot& snapshot)
         : link_{link}, inspection_{snapshot.settings, snapshot.models} {
         // More images than the two threads can ever hold at once.
-        for (std::vector<std::shared_ptr<const Image>> held; held.size() < 5; std::this_thread::sleep_for(1ms)) {
+        for (std::vector<std::shared_ptr<const Image>> held; held.size() < 6; std::this_thread::sleep_for(1ms)) {
             if (auto image = next_board()) {
                 held.push_back(std::move(image));
             }
@@ -162,10 +161,33 @@ void run(bool counts, bool headset_view, std::size_t frames) {
                period_ms, fmt::join(costs.get(), ", "));
 }
 
+/// What is kept of live frames, once the history is full. Simulated, as that takes two minutes.
+void run_keepers(std::size_t frames) {
+    const Simulator simulator{{.faults = false}};
+    History history;
+    HealthMonitor health;
+    std::int64_t next = 0;
+    const auto count = [&](std::size_t more, bool trace) {
+        start_counting(trace);
+        for (; more > 0; --more) {
+            const Frame frame = simulator.frame(next++);
+            history.add(frame);
+            health.add(frame);
+        }
+        return stop_counting().allocations;
+    };
+    const std::size_t filling = count((History::span / 1s + 5) * Simulator::rate_hz, false);
+    fmt::print(R"({{"allocations_while_filling": {}, "allocations": {}}})", filling, count(frames, true));
+}
+
 } // namespace
 } // namespace handscope::test
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): a failure should abort the run
     const std::vector<std::string> words{argv, argv + argc};
-    handscope::test::run(words.at(1) == "count", words.at(2) == "view", std::stoul(words.at(3)));
+    if (words.at(2) == "keepers") {
+        handscope::test::run_keepers(std::stoul(words.at(3)));
+    } else {
+        handscope::test::run(words.at(1) == "count", words.at(2) == "view", std::stoul(words.at(3)));
+    }
 }
