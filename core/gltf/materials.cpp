@@ -2,13 +2,19 @@
 
 namespace handscope::gltf {
 
+glm::mat3x2 TextureMapping::matrix() const {
+    const auto offset = transform.value("offset", std::array<float, 2>{});
+    const auto scale = transform.value("scale", std::array<float, 2>{1, 1});
+    const float angle = transform.value("rotation", 0.0F);
+    return {scale[0] * glm::vec2{std::cos(angle), -std::sin(angle)},
+            scale[1] * glm::vec2{std::sin(angle), std::cos(angle)},
+            {offset[0], offset[1]}};
+}
+
 TextureMapping mapping_of(const Json& reference) {
     Json transform = reference.value("extensions", Json::object()).value(texture_transform, Json::object());
     const std::size_t set = transform.value("texCoord", reference.value("texCoord", std::size_t{0}));
     keep_only(transform, {"offset", "rotation", "scale"});
-    // Assimp reads these without looking at what they are.
-    std::ignore = transform.value("offset", std::array<float, 2>{});
-    std::ignore = transform.value("scale", std::array<float, 2>{});
     return {set, std::move(transform)};
 }
 

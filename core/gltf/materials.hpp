@@ -2,6 +2,8 @@
 
 #include "core/gltf/json.hpp"
 
+#include <glm/glm.hpp>
+
 namespace handscope::gltf {
 
 inline constexpr const char* texture_transform = "KHR_texture_transform";
@@ -11,6 +13,7 @@ struct TextureMapping {
     std::size_t set = 0;
     Json transform = Json::object();
 
+    glm::mat3x2 matrix() const;
     bool operator==(const TextureMapping&) const = default;
 };
 

@@ -121,6 +121,26 @@ void recover_bind_pose(Model& model, std::vector<PlacedMesh> meshes) {
     }
 }
 
+/// Each triangle counts by its area.
+void smooth_normals(Mesh& mesh) {
+    std::vector<glm::vec3> sums(mesh.vertices.size());
+    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+        const auto corners = std::span{mesh.indices}.subspan(first, 3);
+        const auto edge = [&](int to) {
+            return mesh.vertices[corners[to]].position - mesh.vertices[corners[0]].position;
+        };
+        const glm::vec3 area = glm::cross(edge(1), edge(2));
+        for (const std::uint32_t corner : corners) {
+            sums[corner] += area;
+        }
+    }
+    for (std::size_t index = 0; index < sums.size(); ++index) {
+        if (std::isnormal(glm::dot(sums[index], sums[index]))) {
+            mesh.vertices[index].normal = glm::normalize(sums[index]);
+        }
+    }
+}
+
 /// `to_model` is scratch space with one matrix a node.
 Mesh convert_mesh(const PlacedMesh& placed, unsigned uv_set, std::span<glm::mat4> to_model, Model& model) {
     const aiMesh& source = *placed.source;
@@ -169,6 +189,9 @@ Mesh convert_mesh(const PlacedMesh& placed, unsigned uv_set, std::span<glm::mat4
         if (corners.size() == 3 && std::ranges::max(corners) < source.mNumVertices) {
             mesh.indices.insert(mesh.indices.end(), {corners[0], corners[flipped ? 2 : 1], corners[flipped ? 1 : 2]});
         }
+    }
+    if (!source.HasNormals()) {
+        smooth_normals(mesh);
     }
     return mesh;
 }

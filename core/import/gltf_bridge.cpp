@@ -80,9 +80,6 @@ void simplify_materials(Json& json) {
         keep_only(surface, {"baseColorFactor"});
         if (texture != nullptr) {
             surface["baseColorTexture"] = {{"index", texture->at("index")}};
-            if (const Json transform = gltf::mapping_of(*texture).transform; !transform.empty()) {
-                surface["baseColorTexture"]["extensions"][gltf::texture_transform] = transform;
-            }
         }
         keep_only(material, {"alphaMode", "alphaCutoff"});
         material.update({{"name", std::to_string(index++)}, {"pbrMetallicRoughness", surface}});
@@ -124,7 +121,7 @@ std::string simplified_for_assimp(gltf::Document document) {
     Json& json = document.json;
     keep_only(json, {"asset", "scene", "scenes", "nodes", "meshes", "skins", "materials", "textures", "images",
                      "accessors", "bufferViews"});
-    json["extensionsUsed"] = Json::array({gltf::texture_transform});
+
     for (Json& mesh : elements(json, "meshes")) {
         keep_only(mesh, {"name", "primitives"});
         mesh.emplace("primitives", Json::array());
@@ -174,6 +171,15 @@ void restore_from_gltf(const Json& json, Model& model) {
     }
     for (Mesh& mesh : model.meshes) {
         mesh.gltf_material = index_from_name(model.materials[mesh.material].name);
+        // Assimp's own step turns and scales about the texture's centre, and glTF about its corner.
+        if (const Json* texture = mesh.gltf_material
+                                      ? gltf::shown_texture(json, json.at("materials").at(*mesh.gltf_material))
+                                      : nullptr) {
+            const glm::mat3x2 matrix = gltf::mapping_of(*texture).matrix();
+            for (Vertex& vertex : mesh.vertices) {
+                vertex.uv = matrix * glm::vec3{vertex.uv, 1};
+            }
+        }
     }
 }
 

@@ -16,7 +16,8 @@ namespace handscope {
 namespace {
 
 // Not LimitBoneWeights: it drops the bones that have no weights, such as fingertips.
-constexpr unsigned steps = aiProcess_Triangulate | aiProcess_GenSmoothNormals | aiProcess_TransformUVCoords;
+// Not GenSmoothNormals: its search for neighbours grows faster than the mesh.
+constexpr unsigned steps = aiProcess_Triangulate;
 
 const aiScene& checked(const aiScene* scene, const Assimp::Importer& importer) {
     if (scene == nullptr || scene->mRootNode == nullptr) {
@@ -46,8 +47,8 @@ Model import_other(const std::filesystem::path& path) {
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const aiScene* scene =
-        importer.ReadFile(to_utf8(path), steps | aiProcess_JoinIdenticalVertices | aiProcess_GlobalScale);
+    const aiScene* scene = importer.ReadFile(
+        to_utf8(path), steps | aiProcess_TransformUVCoords | aiProcess_JoinIdenticalVertices | aiProcess_GlobalScale);
     Model model = convert_scene(checked(scene, importer), path.parent_path());
     // Assimp does not say which nodes the file calls bones, but engines keep unweighted end bones.
     for (Node& node : model.nodes) {

@@ -54,7 +54,8 @@ public:
           mesh_{.name = source.name,
                 .material = source.material,
                 .is_skinned = source.is_skinned,
-                .gltf_material = source.gltf_material} {}
+                .gltf_material = source.gltf_material},
+          copies_(source.vertices.size()) {}
 
     Mesh cut() && {
         for (std::size_t first = 0; first < source_.indices.size(); first += 3) {
@@ -86,14 +87,23 @@ private:
         return false;
     }
 
-    /// The vertex where the edge crosses the cut, or `kept` itself if both are the same.
+    std::uint32_t copy_of(std::uint32_t vertex) {
+        mesh_.vertices.push_back(source_.vertices[vertex]);
+        return static_cast<std::uint32_t>(mesh_.vertices.size() - 1);
+    }
+
+    std::uint32_t whole_vertex(std::uint32_t kept) {
+        return *(copies_[kept] ? copies_[kept] : copies_[kept] = copy_of(kept));
+    }
+
+    /// The vertex where the edge crosses the cut.
     std::uint32_t vertex_on(std::uint32_t kept, std::uint32_t beyond) {
-        const auto [entry, is_new] =
-            made_.try_emplace({kept, beyond}, static_cast<std::uint32_t>(mesh_.vertices.size()));
+        const auto [entry, is_new] = crossings_.try_emplace({kept, beyond});
         if (is_new) {
-            Vertex& vertex = mesh_.vertices.emplace_back(source_.vertices[kept]);
+            entry->second = copy_of(kept);
+            Vertex& vertex = mesh_.vertices.back();
             const Vertex& far_end = source_.vertices[beyond];
-            const float share = kept == beyond ? 0 : height(kept) / (height(kept) - height(beyond));
+            const float share = height(kept) / (height(kept) - height(beyond));
             vertex.position = glm::mix(vertex.position, far_end.position, share);
             vertex.uv = glm::mix(vertex.uv, far_end.uv, share);
             if (share > 0) {
@@ -104,18 +114,19 @@ private:
     }
 
     void add_clipped(std::span<const std::uint32_t> corners) {
-        std::vector<std::uint32_t> outline;
+        std::array<std::uint32_t, 4> outline{};
+        std::size_t size = 0;
         for (std::size_t i = 0; i < 3; ++i) {
             const std::uint32_t from = corners[i];
             const std::uint32_t to = corners[(i + 1) % 3];
             if (height(from) >= 0) {
-                outline.push_back(vertex_on(from, from));
+                outline[size++] = whole_vertex(from);
             }
             if ((height(from) >= 0) != (height(to) >= 0)) {
-                outline.push_back(height(from) >= 0 ? vertex_on(from, to) : vertex_on(to, from));
+                outline[size++] = height(from) >= 0 ? vertex_on(from, to) : vertex_on(to, from);
             }
         }
-        for (std::size_t i = 2; i < outline.size(); ++i) {
+        for (std::size_t i = 2; i < size; ++i) {
             mesh_.indices.insert(mesh_.indices.end(), {outline[0], outline[i - 1], outline[i]});
         }
     }
@@ -124,7 +135,8 @@ private:
     const std::vector<Part>& parts_;
     glm::mat4 to_wrist_;
     Mesh mesh_;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> made_;
+    std::vector<std::optional<std::uint32_t>> copies_;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> crossings_;
 };
 
 } // namespace

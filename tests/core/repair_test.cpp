@@ -151,6 +151,20 @@ RC_GTEST_PROP(Repair, AnyMapThatAUserMakesGivesFinitePosesAndAFileThatLoads, (st
                        surface_of(import_model(scratch.write("fixed.glb", repaired.glb)))) < 0.1F);
 }
 
+TEST(Import, GivesAMeshWithNoNormalsThoseOfItsSurface) {
+    const Model source = own_hand(Side::right);
+    gltf::Document document = gltf::write_document(source);
+    document.json["meshes"][0]["primitives"][0]["attributes"].erase("NORMAL");
+    const std::string glb = document.to_glb();
+    const Mesh mesh = import_glb(std::as_bytes(std::span{glb})).meshes.at(0);
+    ASSERT_EQ(mesh.vertices.size(), source.meshes[0].vertices.size());
+    float sum = 0;
+    for (std::size_t index = 0; index < mesh.vertices.size(); ++index) {
+        sum += angle_between(mesh.vertices[index].normal, source.meshes[0].vertices[index].normal);
+    }
+    EXPECT_LT(glm::degrees(sum) / static_cast<float>(mesh.vertices.size()), 5);
+}
+
 TEST(Transfer, CarriesAWholeModelAndRefusesAPartOfOne) {
     Model model = own_hand(Side::left);
     model.textures = {{1, 1, Bytes(4, std::byte{7})}};

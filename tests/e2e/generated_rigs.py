@@ -95,6 +95,23 @@ def foreign(glb: Glb, *, mirrored: bool = False, on_a_body: bool = False) -> Glb
     return glb
 
 
+def with_hair(glb: Glb, bones: int) -> Glb:
+    """Adds animated chains of four bones to a body's hips, with a rigid bead on every fifth chain."""
+    corners = {"POSITION": glb.store(np.eye(3) / 100)}
+    bead = glb.add("meshes", {"primitives": [{"attributes": corners}]})
+    first, nodes = len(glb.json["nodes"]), glb.json["nodes"]
+    hips = nodes[glb.node("Hips")]
+    for bone in range(bones):
+        step = [0.01 * (bone % 7), 0.02, 0.001 * (bone % 11)]
+        nodes.append({"name": f"Hair{bone}", "translation": step} | ({"mesh": bead} if bone % 20 == 3 else {}))
+        (nodes[-2] if bone % 4 else hips).setdefault("children", []).append(first + bone)
+    glb.add("skins", {"joints": list(range(first, first + bones))})
+    sampler = {"input": glb.store([0, 1]), "output": glb.store([[0, 0, 0, 1], [0.6, 0, 0, 0.8]])}
+    channels = [{"sampler": 0, "target": {"node": first + bone, "path": "rotation"}} for bone in range(bones)]
+    glb.add("animations", {"samplers": [sampler], "channels": channels})
+    return glb
+
+
 def decorated(glb: Glb) -> Glb:
     """Adds what repair has to carry over: a texture, a sparse morph target, a prop, animations and VRM data."""
     primitive = glb.json["meshes"][0]["primitives"][0]
