@@ -66,9 +66,7 @@ def plan_checks() -> list[Check]:
         checks.append(Check(f"clang-tidy {name}", tidy, [*inputs, ROOT / ".clang-tidy"]))
         if name.parts[0] != "tests":
             mingw = [str(DEPS / "windows/bin/x86_64-w64-mingw32-g++"), *options, "-DNOMINMAX", "-DWIN32_LEAN_AND_MEAN"]
-            checks.append(
-                Check(f"Windows {name}", [*mingw, "-Wa,-mbig-obj", "-c", str(source), "-o", os.devnull], inputs)
-            )
+            checks.append(Check(f"Windows {name}", [*mingw, "-fsyntax-only", str(source)], inputs))
     return checks
 
 

@@ -10,7 +10,7 @@ find_package(Vulkan REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp support/*.cpp)
 add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE handscope_app GTest::gmock GTest::gtest_main rapidcheck rapidcheck_gtest SQLiteCpp)
-if(CMAKE_BUILD_TYPE STREQUAL Release)
+if(NOT MSVC)
   # The tests' own code gains nothing from optimisation, and compiles three times faster without.
   target_compile_options(unit_tests PRIVATE -O0)
 endif()

@@ -77,6 +77,9 @@ class ScriptedRuntime:
 
     def __init__(self, folder):
         self.path = folder / "script.json"
+        manifest, library = folder / "runtime.json", str(BUILD / "libscripted_runtime.so")
+        manifest.write_text(json.dumps({"file_format_version": "1.0.0", "runtime": {"library_path": library}}))
+        self.environment = {"XR_RUNTIME_JSON": str(manifest), "SCRIPTED_RUNTIME": str(self.path)}
         self.script = {}
         self.set(extensions=HANDS + HEADLESS + VULKAN)
 
@@ -94,11 +97,8 @@ class ScriptedRuntime:
 
 @pytest.fixture
 def runtime(tmp_path, monkeypatch, no_ambient_runtime_or_display):
-    manifest = tmp_path / "runtime.json"
-    library = str(BUILD / "libscripted_runtime.so")
-    manifest.write_text(json.dumps({"file_format_version": "1.0.0", "runtime": {"library_path": library}}))
     scripted = ScriptedRuntime(tmp_path)
-    monkeypatch.setenv("XR_RUNTIME_JSON", str(manifest))
-    monkeypatch.setenv("SCRIPTED_RUNTIME", str(scripted.path))
+    for name, value in scripted.environment.items():
+        monkeypatch.setenv(name, value)
     yield scripted
     assert not [line for line in scripted.log if line.startswith("violation")]

@@ -58,7 +58,7 @@ def read_csv(path):
 def node(script, *arguments):
     """Runs one of our JavaScript helpers and returns the JSON that it prints."""
     env = os.environ | {"HANDSCOPE_NODE_MODULES": str(ROOT / ".deps/node/node_modules")}
-    command = ["node", Path(__file__).with_name(script), *arguments]
+    command = ["node", Path(__file__).parent / script, *arguments]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True, env=env).stdout)
 
 
@@ -68,6 +68,13 @@ def eventually(probe, what="the condition"):
         assert time.monotonic() < deadline, f"timed out waiting for {what() if callable(what) else what}"
         time.sleep(0.05)
     return value
+
+
+def resources_of(pid):
+    """Resident megabytes, open files and threads."""
+    proc = Path(f"/proc/{pid}")
+    resident = int(re.search(r"VmRSS:\s*(\d+)", (proc / "status").read_text())[1]) / 1024
+    return resident, len(list((proc / "fd").iterdir())), len(list((proc / "task").iterdir()))
 
 
 class App:
@@ -116,7 +123,4 @@ class App:
         eventually(lambda: self.latest(topic) == value, lambda: f"{topic} to be {value!r} in\n{self.log}")
 
     def resources(self):
-        """Resident megabytes, open files and threads."""
-        proc = Path(f"/proc/{self.process.pid}")
-        resident = int(re.search(r"VmRSS:\s*(\d+)", (proc / "status").read_text())[1]) / 1024
-        return resident, len(list((proc / "fd").iterdir())), len(list((proc / "task").iterdir()))
+        return resources_of(self.process.pid)

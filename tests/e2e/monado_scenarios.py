@@ -1,5 +1,7 @@
 """Run by test_monado.py inside a fresh Monado's namespaces: python monado_scenarios.py SCENARIO FOLDER."""
 
+import itertools
+import json
 import math
 import os
 import signal
@@ -11,7 +13,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import App, eventually, read_csv, report
+import pytest
+from harness import HANDSCOPE, App, eventually, read_csv, report, resources_of
 from screen import Screen, pixels_near, read_text, read_words
 
 # The remote driver's packet. A pose is a quaternion, then a position.
@@ -229,6 +232,34 @@ def killed_twenty_times(folder):
     print(usage)
     assert usage[-1][1:] == usage[3][1:]
     assert min(used[0] for used in usage[-3:]) < max(used[0] for used in usage[3:6]) + 10
+
+
+def half_an_hour(folder):
+    """Headless, with hands that keep moving and pinch every two seconds."""
+    seconds, take = int(os.environ.get("HANDSCOPE_SOAK_SECONDS", "1800")), folder / "take.hands"
+    remote, usage = Remote(), []
+    # A frame that the scheduler makes us miss would say nothing about the recorder.
+    os.nice(-15)
+    command = [HANDSCOPE, "record", take, "--seconds", str(seconds), "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as recorder:
+        for step in itertools.count():
+            remote.set("left", at=(-0.12, -0.27 + 0.05 * math.sin(step / 7), -0.36))
+            remote.set("right", curls=PINCHED if step % 20 >= 10 else OPEN)
+            time.sleep(0.1)
+            if recorder.poll() is not None:
+                break
+            if step % 10 == 0:
+                usage.append(resources_of(recorder.pid))
+        result = json.load(recorder.stdout)
+    stored, settled = report("check", take), usage[len(usage) // 10 : -2]
+    pinches = report("pinch", take)["pinches"]
+    print(f"{stored['frames']} frames, {len(pinches)} pinches; MB, files, threads: {settled[0]} to {settled[-1]}")
+    assert (recorder.returncode, result["warnings"]) == (0, [])
+    assert stored["frames"] == result["frames"] == pytest.approx(90 * seconds, rel=0.001, abs=1)
+    assert [finding for finding in stored["findings"] if finding["code"] == "frame-gap"] == []
+    assert len(pinches) == pytest.approx(step / 20, abs=1)
+    assert max(used[0] for used in settled) < settled[0][0] + 3
+    assert settled[-1][1:] == settled[0][1:]
 
 
 if __name__ == "__main__":

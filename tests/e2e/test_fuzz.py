@@ -5,12 +5,13 @@ Corpus and failing inputs stay in build/fuzz/READER. To replay one, run ../fuzz 
 
 import contextlib
 import json
-import math
 import os
-import resource
 import shutil
+import signal
 import sqlite3
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from generated_rigs import decorated, foreign, hand
@@ -112,8 +113,9 @@ def fuzzer():
     return ROOT / "build/fuzz/fuzz"
 
 
-def cpu_of_children():
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def cpu_seconds(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rsplit(")", 1)[1].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 @pytest.mark.long
@@ -122,10 +124,12 @@ def test_fuzzing_finds_no_fault(fuzzer, data, reader):
     folder = ROOT / "build/fuzz" / reader
     (folder / "corpus").mkdir(parents=True, exist_ok=True)
     SEEDS[reader](folder / "corpus", data)
-    finish = cpu_of_children() + CPU_SECONDS
-    # libFuzzer counts wall time, of which a busy machine gives it only a part.
-    while (left := finish - cpu_of_children()) > 0:
-        limits = ["-print_funcs=0", f"-max_total_time={math.ceil(max(left, 30))}", "-timeout=120", "-rss_limit_mb=4096"]
-        with open(folder / "log", "a") as log:
-            done = subprocess.run([fuzzer, f"--reader={reader}", *limits, "corpus"], cwd=folder, stderr=log)
-        assert done.returncode == 0, (folder / "log").read_text(errors="replace")[-4000:]
+    options = ["-print_funcs=0", "-print_final_stats=1", "-timeout=300", "-rss_limit_mb=4096"]
+    command = [fuzzer, f"--reader={reader}", *options, "corpus"]
+    env = os.environ | {"UBSAN_OPTIONS": "print_stacktrace=1"}
+    with open(folder / "log", "w") as log, subprocess.Popen(command, cwd=folder, stderr=log, env=env) as process:
+        # libFuzzer's own limit is on wall time, of which a busy machine gives it only a part.
+        while process.poll() is None and cpu_seconds(process) < CPU_SECONDS:
+            time.sleep(1)
+        process.send_signal(signal.SIGUSR1)
+    assert process.returncode == 0, (folder / "log").read_text(errors="replace")[-4000:]

@@ -12,7 +12,13 @@ from harness import BUILD, ROOT, unavailable
 
 @pytest.mark.parametrize(
     "scenario",
-    ["main_job", "commands", "board", "killed", pytest.param("killed_twenty_times", marks=pytest.mark.long)],
+    [
+        "main_job",
+        "commands",
+        "board",
+        "killed",
+        *(pytest.param(long, marks=pytest.mark.long) for long in ("killed_twenty_times", "half_an_hour")),
+    ],
 )
 def test_under_monado(scenario):
     if os.geteuid() != 0:
@@ -27,6 +33,11 @@ def test_under_monado(scenario):
     done = subprocess.run(
         [ROOT / "tests/monado", "run", sys.executable, script, scenario, folder],
         cwd=ROOT,
-        env=env | {"XR_SCREEN": "1920x1640", "XR_TIMEOUT": "400", "XRT_COMPOSITOR_SCALE_PERCENTAGE": "100"},
+        env=env
+        | {
+            "XR_SCREEN": "1920x1640",
+            "XR_TIMEOUT": "2200" if scenario == "half_an_hour" else "400",
+            "XRT_COMPOSITOR_SCALE_PERCENTAGE": "100",
+        },
     )
     assert done.returncode == 0
