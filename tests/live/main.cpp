@@ -168,13 +168,15 @@ void run_keepers(std::size_t frames) {
     HealthMonitor health;
     std::int64_t next = 0;
     const auto count = [&](std::size_t more, bool trace) {
-        start_counting(trace);
+        std::size_t allocations = 0;
         for (; more > 0; --more) {
             const Frame frame = simulator.frame(next++);
+            start_counting(trace);
             history.add(frame);
             health.add(frame);
+            allocations += stop_counting().allocations;
         }
-        return stop_counting().allocations;
+        return allocations;
     };
     const std::size_t filling = count((History::span / 1s + 5) * Simulator::rate_hz, false);
     fmt::print(R"({{"allocations_while_filling": {}, "allocations": {}}})", filling, count(frames, true));
