@@ -39,6 +39,9 @@ std::future<std::unique_ptr<Workspace>> make_workspace(const WindowOptions& opti
         auto workspace = std::make_unique<Workspace>(WorkspaceOptions{
             !options.no_headset_view, options.verbose, options.import, preferences.recent_files, attachment});
         workspace->apply(intent::Change{preferences.settings});
+        if (preferences.layout.panel == PanelId::pinch) {
+            workspace->apply(lab::Wake{});
+        }
         return workspace;
     });
 }
@@ -112,7 +115,7 @@ void run_window(const WindowOptions& options, attach::Attachment* attachment) {
     auto coming = make_workspace(options, preferences, attachment);
     // Declared first, so that the window goes at once, and a slow runtime is waited for afterwards.
     std::unique_ptr<Workspace> workspace;
-    ui::DesktopWindow window{preferences.layout};
+    ui::DesktopWindow window{preferences.layout, options.verbose};
     workspace = coming.get();
     if (problem) {
         workspace->tell(*problem, true);

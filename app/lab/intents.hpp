@@ -39,7 +39,7 @@ struct LoadLabels {
 struct SaveLabels {
     std::filesystem::path path;
 };
-enum class LabelSource : std::uint8_t { runtime, detector, no_pinch, none };
+enum class LabelSource : std::uint8_t { runtime, detector, no_pinch, none, previous };
 struct ReplaceLabels {
     LabelSource source;
 };

@@ -1,22 +1,8 @@
 #include "app/lab/pinch_lab.hpp"
 
-#include "core/base/text.hpp"
 #include "core/tuning/labels.hpp"
 
 namespace handscope {
-
-namespace {
-
-Progress progress_of(const Jobs::Control& control) {
-    return [&control](double share) {
-        control.progress = share;
-        if (control.stop.stop_requested()) {
-            fail("cancelled");
-        }
-    };
-}
-
-} // namespace
 
 void PinchLab::update(const Specimen& open, const PerSide<PinchSettings>& settings) {
     take_settings(settings);
@@ -93,6 +79,7 @@ void PinchLab::take_open(const Specimen& open) {
     if (open.recording != (open_ ? open_->recording : nullptr)) {
         open_ = open.recording ? std::optional{open} : std::nullopt;
         wants_tuning_ = false;
+        previous_labels_.reset();
         jobs_.cancel();
         outdate(true);
     } else if (open_ && open_->labels != open.labels) {
@@ -138,11 +125,12 @@ void PinchLab::start_reading(const Specimen& specimen) {
                fingers = fingers()](const Jobs::Control& control) mutable -> Jobs::Completion {
                   try {
                       if (!read.recording) {
-                          read.recording = open_recording(read.path, {}, progress_of(control));
+                          read.recording = open_recording(
+                              read.path, is_csv_file(read.path) ? host_.import : ImportOptions{}, control.reporter());
                           read.labels = read.recording->details().labels;
                       }
                       read.take = std::make_shared<Take>(
-                          read_take(read.name, *read_range(read.recording), fingers, progress_of(control)));
+                          read_take(read.name, *read_range(read.recording), fingers, control.reporter()));
                   } catch (const Error& error) {
                       return [this, is_same, cause = std::string{error.what()}] {
                           if (std::erase_if(added_, is_same) == 0) {
@@ -174,7 +162,7 @@ void PinchLab::start_survey() {
         for (const Specimen& specimen : evidence) {
             takes.push_back({*specimen.take, specimen.labels});
         }
-        const auto survey = std::make_shared<const Survey>(tune(takes, request, progress_of(control)));
+        const auto survey = std::make_shared<const Survey>(tune(takes, request, control.reporter()));
         return [this, survey, revision] {
             survey_ = survey;
             surveyed_ = revision;
@@ -261,7 +249,7 @@ void PinchLab::handle(const lab::ShowMoment& moment) {
 void PinchLab::handle(const lab::StartCalibration& /*start*/) {
     if (!run_) {
         Details details = host_.go_live();
-        run_ = std::make_unique<CalibrationRun>(host_.recordings_folder, fingers(), std::move(details));
+        run_ = std::make_unique<CalibrationRun>(host_.recordings_folder(), fingers(), std::move(details));
     }
 }
 
@@ -281,9 +269,15 @@ void PinchLab::interrupt() {
 void PinchLab::finish_calibration() {
     const std::unique_ptr<CalibrationRun> run = std::move(run_);
     host_.tell(run->finish(), false);
-    calibrated_ = Specimen{run->path(), printable(to_utf8(run->path().filename()))};
-    outdate(true);
-    handle(lab::Tune{});
+    calibrated_ = Specimen{run->path(), name_of(run->path())};
+    if (open_) {
+        // The user has turned to something else meanwhile, which Tune would go by.
+        host_.show(run->path(), {});
+    } else {
+        previous_labels_.reset();
+        outdate(true);
+        handle(lab::Tune{});
+    }
 }
 
 } // namespace handscope

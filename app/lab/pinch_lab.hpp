@@ -3,6 +3,7 @@
 #include "app/lab/calibration_run.hpp"
 #include "app/lab/heat_map.hpp"
 #include "app/lab/intents.hpp"
+#include "app/workspace/file_name.hpp"
 #include "app/workspace/jobs.hpp"
 #include "core/tuning/tuner.hpp"
 
@@ -18,7 +19,9 @@ struct LabHost {
     /// Turns to the live hands and describes their session, or throws an Error that says why not.
     std::function<Details()> go_live;
     std::function<void(std::string, bool is_error)> tell;
-    std::filesystem::path recordings_folder;
+    std::function<std::filesystem::path()> recordings_folder;
+    /// For added CSV recordings.
+    ImportOptions import;
 };
 
 /// A recording that the lab draws evidence from.
@@ -65,13 +68,14 @@ public:
     /// The present settings on the subject, once that is read and if it has labels.
     const std::optional<Score>& score() const { return score_; }
     bool has_runtime_pinch() const { return has_runtime_pinch_; }
+    bool has_previous_labels() const { return previous_labels_.has_value(); }
 
     /// Over all the recordings. It can lag behind a change while the worker is busy, but never be of another metric.
     const Survey* survey() const { return survey_.get(); }
     /// Why there is no survey and none is coming.
     const std::string& problem() const { return problem_; }
     const Jobs& jobs() const { return jobs_; }
-    bool is_busy() const { return jobs_.is_busy() || run_; }
+
     /// How often Tune has given its result.
     int tunings() const { return tunings_; }
     bool can_undo_tune() const { return undo_ && undo_->second == settings_; }
@@ -134,6 +138,8 @@ private:
     std::optional<Specimen> open_;
     std::optional<Specimen> calibrated_;
     std::vector<Specimen> added_;
+    /// The subject's, from before the lab last replaced them. An open file is changed at once.
+    std::optional<Labels> previous_labels_;
 
     std::optional<Score> score_;
     bool needs_score_ = false;

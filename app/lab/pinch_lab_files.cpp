@@ -6,10 +6,6 @@ namespace handscope {
 
 namespace {
 
-std::string name_of(const std::filesystem::path& path) {
-    return printable(to_utf8(path.filename()));
-}
-
 /// Files count from the first frame, which a look back at live hands does not.
 Labels shifted(Labels labels, Time offset) {
     for (Label& label : labels.pinches) {
@@ -57,6 +53,7 @@ void PinchLab::handle(const lab::RemoveRecording& remove) {
 }
 
 void PinchLab::set_labels(std::optional<Labels> labels) {
+    previous_labels_ = subject()->labels;
     if (open_) {
         host_.change_labels(std::move(labels));
     } else {
@@ -104,6 +101,8 @@ void PinchLab::handle(const lab::ReplaceLabels& replace) {
         }
     } else if (replace.source == lab::LabelSource::no_pinch) {
         labels = Labels{"marked as having no pinch"};
+    } else if (replace.source == lab::LabelSource::previous) {
+        labels = previous_labels_;
     }
     set_labels(std::move(labels));
 }

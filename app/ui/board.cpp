@@ -91,10 +91,12 @@ Intents Board::update(const Workspace& workspace, Time elapsed) {
     ImGui::SameLine();
     draw_status(context);
     draw_notices(context);
-    const ImVec2 tabs = ImGui::GetCursorPos();
-    ImGui::SetCursorPosX(ImGui::GetWindowWidth() - em(16.5F));
-    draw_capture(context);
-    ImGui::SetCursorPos(tabs);
+    if (workspace.lab().calibration() == nullptr) {
+        const ImVec2 tabs = ImGui::GetCursorPos();
+        ImGui::SetCursorPosX(ImGui::GetWindowWidth() - em(16.5F));
+        draw_capture(context);
+        ImGui::SetCursorPos(tabs);
+    }
     panels_.draw(context);
     Intents intents = std::move(context).finish();
     ImGui::End();

@@ -1,9 +1,16 @@
 #include "app/ui/panels.hpp"
 
+#include "app/ui/lab_views.hpp"
+
 namespace handscope::ui {
 
 void Panels::draw(Context& context) {
     constexpr EnumArray<PanelId, const char*, 5> titles{{"Joints", "Pinch", "Rig", "Health", "Runtime"}};
+    if (const Calibration* calibration = context.workspace.lab().calibration()) {
+        wanted_ = PanelId::pinch;
+        draw_calibration(context, *calibration);
+        return;
+    }
     if (!ImGui::BeginTabBar("panels")) {
         return;
     }
@@ -19,7 +26,7 @@ void Panels::draw(Context& context) {
         ImGui::BeginChild(titles[panel]);
         switch (panel) {
         case PanelId::joints: joints_.draw(context); break;
-        case PanelId::pinch: draw_pinch_panel(context); break;
+        case PanelId::pinch: pinch_.draw(context); break;
         case PanelId::rig: rig_.draw(context); break;
         case PanelId::health: health_.draw(context); break;
         case PanelId::runtime: draw_runtime_panel(context); break;

@@ -2,6 +2,7 @@
 
 #include "app/ui/context.hpp"
 #include "app/ui/panel_id.hpp"
+#include "app/ui/pinch_panel.hpp"
 #include "app/ui/rig_bones.hpp"
 
 namespace handscope::ui {
@@ -30,7 +31,6 @@ struct HealthPanel {
     void draw(Context& context);
 };
 
-void draw_pinch_panel(Context& context);
 void draw_runtime_panel(Context& context);
 
 /// The tabs and their panels: the same code on the desktop and on the board.
@@ -46,6 +46,7 @@ private:
     PanelId shown_;
     std::optional<PanelId> wanted_;
     JointsPanel joints_;
+    PinchPanel pinch_;
     RigPanel rig_;
     HealthPanel health_;
 };

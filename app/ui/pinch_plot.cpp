@@ -2,6 +2,15 @@
 
 namespace handscope::ui {
 
+namespace {
+
+/// Whose thresholds are shown. Where the lab has chosen both hands, they have the same.
+Side shown_side(const Context& context) {
+    return context.workspace.lab().hand().value_or(Side::right);
+}
+
+} // namespace
+
 void move_threshold(PinchSettings& pinch, double Thresholds::* which, double value) {
     const auto [least, most, step] = metric_scales[pinch.metric];
     if (!std::isfinite(value)) {
@@ -33,8 +42,8 @@ void PinchPlot::draw_runtime_values(const Overview& overview, const TimeAxis& ti
 
 bool PinchPlot::drag_thresholds(Context& context, const TimeAxis& time, const ValueAxis& axis, bool is_hovered) {
     PerSide<PinchSettings>& both = context.settings.pinch;
-    PinchSettings& pinch = both[context.settings.side];
-    const bool hands_agree = both[Side::left] == both[Side::right];
+    PinchSettings& pinch = both[shown_side(context)];
+    const bool is_for_both = !context.workspace.lab().hand();
     constexpr std::array lines{&Thresholds::enter, &Thresholds::release};
     const float pointer = ImGui::GetMousePos().y;
     const auto miss = [&](int line) { return std::abs(pointer - axis.y_of(pinch.thresholds.*lines[line])); };
@@ -48,16 +57,16 @@ bool PinchPlot::drag_thresholds(Context& context, const TimeAxis& time, const Va
                                                                       : -1;
     if (dragged >= 0 && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2)) {
         move_threshold(pinch, lines[dragged], axis.value_at(pointer));
-        both = hands_agree ? for_both_hands(pinch) : both;
+        both = is_for_both ? for_both_hands(pinch) : both;
     }
     for (const int line : {0, 1}) {
         const bool is_lit =
             dragged == line || (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && is_over && nearest == line);
         const glm::vec3 color = line == 0 ? palette::pinched : palette::estimated;
         const float y = axis.y_of(pinch.thresholds.*lines[line]);
-        const std::string label = fmt::format(
-            "{} {}{}", line == 0 ? "enter" : "release", format_threshold(pinch.thresholds.*lines[line], pinch.metric),
-            hands_agree ? "" : fmt::format(" ({})", side_names[context.settings.side]));
+        const std::string label = fmt::format("{} {}{}", line == 0 ? "enter" : "release",
+                                              format_threshold(pinch.thresholds.*lines[line], pinch.metric),
+                                              is_for_both ? "" : fmt::format(" ({})", side_names[shown_side(context)]));
         ImGui::GetWindowDrawList()->AddLine({time.left, y}, {time.right, y}, packed(color), em(is_lit ? 0.2F : 0.08F));
         const bool goes_below = line == 0 && y + em(0.9F) < axis.band.bottom;
         const glm::vec2 corner{time.left + em(line == 0 && !goes_below ? 11 : 0.4F),
@@ -75,7 +84,7 @@ bool PinchPlot::drag_thresholds(Context& context, const TimeAxis& time, const Va
 bool PinchPlot::draw(Context& context, const TimeAxis& time, Band band, bool is_hovered) {
     const Overview& overview = context.workspace.sources().overview();
     const PinchTrace& trace = overview.trace();
-    const Metric metric = trace.measures()[context.settings.side].metric;
+    const Metric metric = trace.measures()[shown_side(context)].metric;
     const auto shares_the_scale = [&](Side side) {
         return (trace.measures()[side].metric == Metric::normalized) == (metric == Metric::normalized);
     };

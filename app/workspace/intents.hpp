@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/lab/intents.hpp"
 #include "app/workspace/settings.hpp"
 #include "app/workspace/sources.hpp"
 
@@ -98,7 +99,7 @@ using Intent =
                  intent::SetPlayback, intent::Resume, intent::ShowMoment, intent::ShowFinding, intent::SetMarkers,
                  intent::SetLabels, intent::Record, intent::SaveRecording, intent::Compare, intent::Seek, intent::Step,
                  intent::Remap, intent::Undo, intent::Redo, intent::UseOwnHands, intent::SaveMap, intent::SaveRepaired,
-                 intent::CancelJob, intent::Dismiss, intent::Reconnect, intent::ShowBoard>;
+                 intent::CancelJob, intent::Dismiss, intent::Reconnect, intent::ShowBoard, LabIntent>;
 using Intents = std::vector<Intent>;
 
 } // namespace handscope

@@ -19,7 +19,7 @@ Workspace::Workspace(const WorkspaceOptions& options)
                     },
                 .show = [this](const Frame& frame) { take_frame(frame); },
                 .jump = [this](const Recollection& past) { inspection_.restart(past.frames, past.detectors); },
-                .take_live = [](const Frame& /*frame*/) {}},
+                .take_live = [this](const Frame& frame) { lab_.add_frame(frame); }},
                options.attachment} {
     headset_->snapshot.exchange(std::make_shared<HeadsetSnapshot>(settings_, shelf_.models()));
 }
@@ -34,6 +34,7 @@ void Workspace::advance(Time elapsed) {
     }
     attempt([&] { jobs_.poll(); });
     attempt([&] { sources_.advance(elapsed); });
+    attempt([&] { update_lab(); });
     if (const Stream* stream = sources_.recorded(); stream != nullptr && stream->recorder->failure()) {
         apply(intent::Record{false});
     }
@@ -168,7 +169,8 @@ std::vector<xr::Rung> Workspace::ladder() const {
 
 bool Workspace::is_moving() const {
     const bool has_fading_message = !std::ranges::all_of(messages_, &Message::is_error);
-    return !sources_.is_paused() || is_busy() || has_fading_message || sources_.recorded() != nullptr;
+    return !sources_.is_paused() || is_busy() || has_fading_message || sources_.recorded() != nullptr ||
+           lab_.calibration() != nullptr;
 }
 
 void Workspace::log_state() {
@@ -176,7 +178,7 @@ void Workspace::log_state() {
         return;
     }
     const xr::Status& status = sources_.live_status();
-    const PinchSettings& pinch = settings_.pinch[settings_.side];
+    const PinchSettings& pinch = settings_.pinch[lab_.hand().value_or(settings_.side)];
     const auto [enter, release] = pinch.thresholds;
     const auto bone = bone_of_chosen_joint();
     log_.state("source",
@@ -195,6 +197,7 @@ void Workspace::log_state() {
     log_.state("interruption", status.interruption);
     log_.state("thresholds",
                fmt::format("{} {:g} {:g}{}", metric_names[pinch.metric], enter, release, pinch.rearm ? " rearm" : ""));
+    log_lab();
     log_.state("retarget",
                fmt::format("{} {}", retarget_method_names[settings_.method], update_mode_names[settings_.update]));
     log_.state("model", chosen_model().title());

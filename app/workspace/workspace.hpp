@@ -1,7 +1,9 @@
 #pragma once
 
 #include "app/headset/link.hpp"
+#include "app/lab/pinch_lab.hpp"
 #include "app/workspace/event_log.hpp"
+#include "app/workspace/file_name.hpp"
 #include "app/workspace/inspection.hpp"
 #include "app/workspace/intents.hpp"
 #include "app/workspace/jobs.hpp"
@@ -60,6 +62,7 @@ public:
     const Sources& sources() const { return sources_; }
     const ModelShelf& shelf() const { return shelf_; }
     const LoadedModel& chosen_model() const { return *shelf_.models()[settings_.side]; }
+    const PinchLab& lab() const { return lab_; }
     const Jobs& jobs() const { return jobs_; }
     const std::vector<Message>& messages() const { return messages_; }
     const std::optional<SavedRepair>& saved_repair() const { return saved_repair_; }
@@ -68,8 +71,9 @@ public:
     /// Whether the picture can change with no input from the user.
     bool is_moving() const;
     /// Whether a file is still being read or written.
-    bool is_busy() const { return jobs_.is_busy() || sources_.overview().progress(); }
+    bool is_busy() const { return jobs_.is_busy() || lab_.jobs().is_busy() || sources_.overview().progress(); }
     bool can_record() const;
+    bool can_calibrate() const;
     const std::optional<Compared>& compared() const { return compared_; }
     const std::vector<std::filesystem::path>& recent_files() const { return recent_files_; }
 
@@ -100,6 +104,11 @@ private:
     void handle(const intent::Dismiss& dismiss);
     void handle(const intent::Reconnect& reconnect);
     void handle(const intent::ShowBoard& show);
+    void handle(const LabIntent& wish) { lab_.apply(wish); }
+
+    LabHost lab_host();
+    void update_lab();
+    void log_lab();
 
     /// Part of what is under the timeline, safe to save on any thread.
     struct Excerpt {
@@ -131,6 +140,7 @@ private:
     ModelShelf shelf_;
     Inspection inspection_{settings_, shelf_.models()};
     std::shared_ptr<HeadsetLink> headset_ = std::make_shared<HeadsetLink>();
+    PinchLab lab_{lab_host()};
     Sources sources_;
     std::vector<Message> messages_;
     std::optional<SavedRepair> saved_repair_;
@@ -141,10 +151,8 @@ private:
     Jobs jobs_;
 };
 
-enum class FileKind : std::uint8_t { model, recording, bone_map };
+enum class FileKind : std::uint8_t { model, recording, bone_map, pinch_preset };
 FileKind kind_of_file(const std::filesystem::path& path);
-/// For a label or a message.
-std::string name_of(const std::filesystem::path& path);
 
 /// The ladder's last step.
 xr::Rung model_rung(const LoadedModel& model);

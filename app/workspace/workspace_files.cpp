@@ -7,17 +7,16 @@
 
 namespace handscope {
 
-std::string name_of(const std::filesystem::path& path) {
-    return printable(to_utf8(path.filename()));
-}
-
 FileKind kind_of_file(const std::filesystem::path& path) {
     const std::string extension = extension_of(path);
     if (extension == ".hands" || extension == ".csv" || extension == ".tsv" || extension == ".txt" ||
         (extension == ".json" && is_iwer_capture(path))) {
         return FileKind::recording;
     }
-    return extension == ".json" ? FileKind::bone_map : FileKind::model;
+    if (extension == ".json") {
+        return is_preset_file(path) ? FileKind::pinch_preset : FileKind::bone_map;
+    }
+    return FileKind::model;
 }
 
 void Workspace::handle(const intent::Open& open) {
@@ -25,6 +24,10 @@ void Workspace::handle(const intent::Open& open) {
     switch (kind_of_file(path)) {
     case FileKind::model: load_model(path, nullptr); break;
     case FileKind::recording: load_recording(path); break;
+    case FileKind::pinch_preset:
+        update_lab();
+        lab_.apply(lab::LoadPreset{path});
+        break;
     case FileKind::bone_map:
         // Queued, so that it meets a model that was opened just before it.
         jobs_.add("Loading " + name_of(path), [this, path](const Jobs::Control&) -> Jobs::Completion {

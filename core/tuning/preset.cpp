@@ -144,6 +144,12 @@ Preset preset_from_json(std::string_view text) {
     return preset;
 }
 
+bool is_preset_file(const std::filesystem::path& path) {
+    std::string start(largest_file, ' ');
+    std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start));
+    return start.contains(format_name);
+}
+
 Preset read_preset(const std::filesystem::path& path) {
     const Bytes bytes = read_file(path, largest_file);
     try {

@@ -22,6 +22,8 @@ std::string preset_to_json(const Preset& preset);
 /// Throws an Error that names the cause.
 Preset preset_from_json(std::string_view text);
 
+/// Whether the file calls itself one, which tells it from other JSON.
+bool is_preset_file(const std::filesystem::path& path);
 /// Throws an Error that names the file and the cause.
 Preset read_preset(const std::filesystem::path& path);
 /// One of `pinch_presets` by its name, or else a file.

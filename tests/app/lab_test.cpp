@@ -69,7 +69,7 @@ protected:
                    .show = [this](const std::filesystem::path& path, Time time) { shown_ = {path, time}; },
                    .go_live = [] { return Details{.facts = {{"Runtime", "scripted"}}}; },
                    .tell = [this](std::string text, bool) { told_.push_back(std::move(text)); },
-                   .recordings_folder = scratch_ / "recordings"}};
+                   .recordings_folder = [this] { return scratch_ / "recordings"; }}};
 };
 
 TEST_F(Lab, CalibratesFromStartToRecommendationAndKeepsTheRecording) {
@@ -113,7 +113,7 @@ TEST_F(Lab, RescoresAtOnceWhenAThresholdMovesWithoutSearchingAgain) {
     settings_ = for_both_hands({.thresholds = {38, 60}});
     lab_.update(open_, settings_);
     EXPECT_TRUE(lab_.score()->mistakes.empty());
-    EXPECT_FALSE(lab_.is_busy());
+    EXPECT_FALSE(lab_.jobs().is_busy());
     EXPECT_EQ(lab_.survey(), survey);
 
     lab_.apply(lab::Configure{{Metric::normalized, {0.3, 0.5}}});
@@ -175,6 +175,8 @@ TEST_F(Lab, TakesLabelsFromEachSource) {
                 HasSubstr("no pinch value"));
     ask(lab::ReplaceLabels{lab::LabelSource::none});
     EXPECT_FALSE(open_.labels);
+    ask(lab::ReplaceLabels{lab::LabelSource::previous});
+    EXPECT_EQ(open_.labels->source, "marked as having no pinch");
 }
 
 TEST_F(Lab, PoolsAddedRecordingsAndDropsOneThatCannotBeRead) {
