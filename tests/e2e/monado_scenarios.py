@@ -159,12 +159,20 @@ def board(folder):
         for row in read_csv(folder / "open.csv")
     }
 
-    def put(joint, place, **more):
-        remote.set("right", at=place - (joints[joint] - joints["wrist"]), **more)
-        # Frames are slow here. Once the other hand has come and gone, this one has been seen too.
-        for tracked in (False, True):
+    def await_frames(pairs):
+        """Frames are slow here. Once the left hand has gone and come, two more have been made."""
+        for tracked in (False, True) * pairs:
             remote.set("left", tracked=tracked)
             app.await_state("left hand", "tracked" if tracked else "inactive")
+
+    def left_eye(name):
+        # A change takes several frames to reach the board's picture, and that to reach the eyes.
+        await_frames(4)
+        return eyes(folder, name)[0]
+
+    def put(joint, place, **more):
+        remote.set("right", at=place - (joints[joint] - joints["wrist"]), **more)
+        await_frames(1)
 
     def aim(target, curls):
         shoulder = np.array([0.16, -0.2, 0.05])
@@ -174,7 +182,7 @@ def board(folder):
     remote.set("left", at=(-0.5, -0.6, 0), tracked=True)
     with start(folder) as app:
         app.await_state("right hand", "tracked")
-        panel = Board(eyes(folder, "board")[0])
+        panel = Board(left_eye("board"))
         assert {"FOCUSED", "Joints", "Runtime", "presses", "Preset", "threejs", "stereokit", "normalized"} <= set(
             panel.words
         )
@@ -192,7 +200,7 @@ def board(folder):
         eventually(lambda: float(app.latest("thresholds").split()[1]) < 13, "the slider to move")
 
         remote.set("right", at=(0.5, -0.6, 0))
-        xs, ys = pixels_near(eyes(folder, "poked")[0], (250, 189, 66), 45)
+        xs, ys = pixels_near(left_eye("poked"), (250, 189, 66), 45)
         line = panel.place((xs.max() - 150, np.bincount(ys).argmax()))
         for rise, curls in [(0, OPEN), (0, PINCHED), (0.02, PINCHED), (0.04, PINCHED), (0.04, OPEN)]:
             aim(line + np.array([0, rise, 0]), curls)
