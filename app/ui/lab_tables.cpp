@@ -113,12 +113,16 @@ void draw_contender(const Contender& contender, bool has_labels, PinchSettings& 
 void draw_contenders(const Tuning& tuning, PinchSettings& settings) {
     const bool has_labels = tuning.evidence == TuningBasis::labels;
     constexpr std::array widths{2.1F, 4.0F, 2.1F, 2.5F, 2.1F, 3.9F, 3.9F};
+    // In a narrow panel the latencies make way for the names.
+    const int last_shown = ImGui::GetContentRegionAvail().x < em(31) ? 5 : 7;
     if (!begin_list(has_labels ? "errors" : "pinches", has_labels ? 8 : 4)) {
         return;
     }
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
     for (int column = 1; column < ImGui::TableGetColumnCount(); ++column) {
-        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(has_labels ? widths[column - 1] : 5));
+        ImGui::TableSetupColumn("",
+                                column > last_shown ? ImGuiTableColumnFlags_Disabled : ImGuiTableColumnFlags_WidthFixed,
+                                em(has_labels ? widths[column - 1] : 5));
     }
     draw_headings(has_labels);
     for (const Contender& contender : tuning.contenders) {

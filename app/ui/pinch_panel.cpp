@@ -110,7 +110,7 @@ void draw_labels_menu(Context& context) {
                                       [](Path path) { return lab::SaveLabels{std::move(path)}; });
         }
         replace("Remove all", lab::LabelSource::none, subject->labels.has_value());
-        replace("Bring back the labels before", lab::LabelSource::previous, lab.has_previous_labels());
+        replace("Restore the previous labels", lab::LabelSource::previous, lab.has_previous_labels());
     }
     ImGui::EndPopup();
 }

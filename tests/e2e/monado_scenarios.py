@@ -200,13 +200,21 @@ def board(folder):
         eventually(lambda: float(app.latest("thresholds").split()[1]) < 13, "the slider to move")
 
         remote.set("right", at=(0.5, -0.6, 0))
-        xs, ys = pixels_near(left_eye("poked"), (250, 189, 66), 45)
-        line = panel.place((xs.max() - 150, np.bincount(ys).argmax()))
+        # The release line is the yellowest row under the lab's tabs.
+        x, top = map(int, panel.words["Result"])
+        strip = np.asarray(left_eye("poked").convert("RGB"), int)[top:, x - 40 : x + 40]
+        line = panel.place((x, top + (strip[..., 1] - strip[..., 2]).sum(axis=1).argmax()))
         for rise, curls in [(0, OPEN), (0, PINCHED), (0.02, PINCHED), (0.04, PINCHED), (0.04, OPEN)]:
             aim(line + np.array([0, rise, 0]), curls)
         eyes(folder, "dragged")
         eventually(lambda: 50 < float(app.latest("thresholds").split()[2]) < 80, lambda: f"the drag in {app.log}")
         assert "right pinch" not in app.log
+
+        for depth in (0.04, -0.01, 0.04):
+            put("index_tip", panel.place(panel.words["Calibrate"]) + np.array([0, 0, depth]))
+        app.expect("prompt: Open")
+        remote.set("right", at=(0.5, -0.6, 0))
+        assert {"Stop", "Next:"} <= {word for word, _, _ in read_words(left_eye("calibrating"), zoom=3)}
 
 
 def restart_monado(app, pid):
