@@ -1,5 +1,6 @@
 #include "app/ui/desktop_window.hpp"
 
+#include "app/platform/system.hpp"
 #include "app/ui/board.hpp"
 #include "app/ui/desktop.hpp"
 #include "core/base/error.hpp"
@@ -82,8 +83,8 @@ Time refresh_period() {
 } // namespace
 
 struct DesktopWindow::State {
-    explicit State(const Layout& layout)
-        : window{open_window(layout.size.value_or(default_window_size), !layout.size)}, desktop{layout} {
+    State(const Layout& layout, bool verbose)
+        : log{verbose}, window{open_window(layout.size.value_or(default_window_size), !layout.size)}, desktop{layout} {
         ImGui_ImplGlfw_InitForVulkan(window.get(), true);
         glfwSetWindowUserPointer(window.get(), this);
         glfwSetDropCallback(window.get(), [](GLFWwindow* target, int count, const char** paths) {
@@ -137,6 +138,7 @@ struct DesktopWindow::State {
         intents.insert(intents.begin(), drawn.intents.begin(), drawn.intents.end());
     }
 
+    EventLog log;
     Glfw glfw;
     Window window;
     render::Gpu gpu{request_for(window.get())};
@@ -150,7 +152,7 @@ struct DesktopWindow::State {
     Clock::time_point awake_until = Clock::now() + afterglow;
 };
 
-DesktopWindow::DesktopWindow(const Layout& layout) : state_{std::make_unique<State>(layout)} {}
+DesktopWindow::DesktopWindow(const Layout& layout, bool verbose) : state_{std::make_unique<State>(layout, verbose)} {}
 
 DesktopWindow::~DesktopWindow() = default;
 
@@ -177,6 +179,7 @@ bool DesktopWindow::run_frame(Workspace& workspace) {
             workspace.apply(intent);
         }
     };
+    state.log.state("drawing", now < state.awake_until ? "started" : "stopped");
     if (now < state.awake_until) {
         state.draw(workspace);
     }

@@ -9,7 +9,7 @@ namespace handscope::ui {
 class DesktopWindow {
 public:
     /// Throws an Error in plain words if there is no display or no driver.
-    explicit DesktopWindow(const Layout& layout);
+    DesktopWindow(const Layout& layout, bool verbose);
     DesktopWindow(const DesktopWindow&) = delete;
     DesktopWindow& operator=(const DesktopWindow&) = delete;
     ~DesktopWindow();

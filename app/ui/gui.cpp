@@ -82,6 +82,13 @@ void Gui::load_fonts_for(const Workspace& workspace) {
     const HandModels& models = workspace.shelf().models();
     const Sources& sources = workspace.sources();
     std::string names = sources.clip() != nullptr ? sources.clip()->name : "";
+    names += workspace.compared() ? workspace.compared()->checked.name : "";
+    for (const Specimen& added : workspace.lab().added()) {
+        names += added.name;
+    }
+    for (const Message& message : workspace.messages()) {
+        names += message.text;
+    }
     for (const Marker& marker : sources.details().markers) {
         names += marker.text;
     }

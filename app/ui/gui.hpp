@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/platform/system.hpp"
+#include "app/platform/fonts.hpp"
 #include "app/workspace/workspace.hpp"
 #include "render/canvas.hpp"
 

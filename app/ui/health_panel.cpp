@@ -65,7 +65,11 @@ void draw_finding(Context& context, const HandFinding& finding) {
     const float height = ImGui::GetItemRectSize().y;
     canvas.ChannelsSetCurrent(0);
     ImGui::SetCursorPos(corner);
-    if (ImGui::Selectable("##finding", is_here, 0, {0, height})) {
+    ImGui::PushStyleColor(ImGuiCol_Header, rgba(palette::chosen, 0.12F));
+    ImGui::PushStyleColor(ImGuiCol_HeaderHovered, rgba(palette::chosen, 0.18F));
+    const bool is_clicked = ImGui::Selectable("##finding", is_here, 0, {0, height});
+    ImGui::PopStyleColor(2);
+    if (is_clicked) {
         // A further click goes on to the next time that it happens.
         const auto wanted = !is_here                                    ? finding.spans.begin()
                             : std::next(current) != finding.spans.end() ? std::next(current)

@@ -162,6 +162,9 @@ void Timeline::draw_menu(Context& context) {
     const Details& details = sources.details();
     if (menu_marker_ && menu_marker_ < details.markers.size()) {
         std::vector<Marker> markers = details.markers;
+        if (ImGui::IsWindowAppearing()) {
+            ImGui::SetKeyboardFocusHere();
+        }
         ImGui::SetNextItemWidth(em(16));
         if (ImGui::InputTextWithHint("##marker", "The marker's text", &marker_text_,
                                      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {

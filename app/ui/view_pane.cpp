@@ -98,7 +98,9 @@ void ViewPane::draw_controls(const Context& context) {
                             {"not driven", palette::invalid},
                             {"unmapped", palette::stale},
                             {"held", palette::held}}};
-    ImGui::SetCursorScreenPos({corner_.x + em(0.5F), corner_.y + size_.y - em(1.5F)});
+    ImGui::GetWindowDrawList()->AddRectFilled({corner_.x, corner_.y + size_.y - em(1.8F)}, to_imgui(corner_ + size_),
+                                              packed(plot_color, 0.8F));
+    ImGui::SetCursorScreenPos({corner_.x + em(0.5F), corner_.y + size_.y - em(1.4F)});
     for (const auto& [meaning, color] : context.settings.show_model_bones ? bones : joints) {
         ImGui::GetWindowDrawList()->AddCircleFilled(to_imgui(to_glm(ImGui::GetCursorScreenPos()) + em(0.5F)), em(0.25F),
                                                     packed(color));

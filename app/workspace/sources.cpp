@@ -53,15 +53,19 @@ void Sources::open(std::shared_ptr<const Recording> recording, const std::filesy
     choose(SourceKind::recording);
 }
 
-void Sources::configure(const Outlook& outlook) {
-    const bool changes_pinches = std::exchange(outlook_, outlook).pinch != outlook.pinch;
-    live_stream_.overview.configure(outlook);
-    made_up_->overview.configure(outlook);
+void Sources::for_each_overview(const std::function<void(Overview&)>& action) {
+    action(live_stream_.overview);
+    action(made_up_->overview);
     for (Clip* each : {file_.get(), paused_.get(), replayed_.get()}) {
         if (each != nullptr) {
-            each->overview.configure(outlook);
+            action(each->overview);
         }
     }
+}
+
+void Sources::configure(const Outlook& outlook) {
+    const bool changes_pinches = std::exchange(outlook_, outlook).pinch != outlook.pinch;
+    for_each_overview([&](Overview& overview) { overview.configure(outlook); });
     // Live pinches have happened and stay counted. All others are judged anew.
     if (changes_pinches && (kind_ != SourceKind::live || paused_)) {
         recall();
@@ -70,13 +74,14 @@ void Sources::configure(const Outlook& outlook) {
 
 void Sources::recall() {
     const bool shows_a_clip = clip() != nullptr && !is_replaying();
-    const Recollection recollection = shows_a_clip               ? recollect(clip()->cursor, clip()->overview)
-                                      : stream().history.empty() ? Recollection{}
-                                                                 : [&] {
-                                                                       Cursor latest{stream().history.snapshot({})};
-                                                                       latest.seek(Time::max());
-                                                                       return recollect(latest, stream().overview);
-                                                                   }();
+    Recollection recollection;
+    if (shows_a_clip) {
+        recollection = recollect(clip()->cursor, clip()->overview);
+    } else if (!stream().history.empty()) {
+        Cursor latest{stream().history.snapshot({})};
+        latest.seek(Time::max());
+        recollection = recollect(latest, stream().overview);
+    }
     owes_recollection_ = shows_a_clip && !recollection.detectors;
     host_.jump(recollection);
 }
@@ -108,7 +113,9 @@ void Sources::advance_live(Time elapsed) {
             attached_ ? attach::recording_facts(*attached_) : session_details(live_status_, latest).facts;
     }
     if (replayed_) {
-        replayed_->seek(attachment_->replay()->transport().position);
+        const attach::Transport transport = attachment_->replay()->transport();
+        replayed_->seek(transport.has_ended ? Time::max() : transport.position);
+        replayed_->playback.is_paused = replayed_->playback.is_paused || transport.has_ended;
     }
 }
 
@@ -125,7 +132,7 @@ void Sources::advance(Time elapsed) {
     if (shown == nullptr && kind_ != SourceKind::live) {
         advance_made_up(elapsed);
     }
-    (clip() != nullptr ? clip()->overview : stream().overview).poll();
+    for_each_overview([](Overview& overview) { overview.poll(); });
     if (shown != nullptr &&
         (shown->advance(elapsed, host_.show) || (owes_recollection_ && shown->overview.covers(position())))) {
         recall();
@@ -205,13 +212,12 @@ void Sources::step(int frames) {
     is_replaying() ? steer_replay(true) : recall();
 }
 
-void Sources::set_markers(std::vector<Marker> markers) {
-    std::ranges::stable_sort(markers, {}, &Marker::time);
+void Sources::annotate(const std::function<void(Details&)>& change) {
     if (clip() != nullptr) {
-        clip()->details.markers = markers;
+        change(clip()->details);
     }
     if (clip() == nullptr || paused_) {
-        stream().details.markers = std::move(markers);
+        change(stream().details);
         if (stream().recorder) {
             stream().recorder->set_details(stream().details);
         }

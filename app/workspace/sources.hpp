@@ -46,8 +46,8 @@ public:
     void step(int frames);
     /// Leaves a paused stream's clip for the stream.
     void resume();
-    /// For the clip or stream under the timeline.
-    void set_markers(std::vector<Marker> markers);
+    /// Changes the markers or labels of what is under the timeline. A paused stream keeps them when it resumes.
+    void annotate(const std::function<void(Details&)>& change);
 
     SourceKind kind() const { return kind_; }
     SourceKind kind_before_wiggle() const { return before_wiggle_; }
@@ -101,6 +101,7 @@ public:
     bool is_receiving() const { return attached_ ? attached_->is_receiving : live_status_.running; }
 
 private:
+    void for_each_overview(const std::function<void(Overview&)>& action);
     void advance_live(Time elapsed);
     void advance_made_up(Time elapsed);
     /// Makes sure that a clip is under the timeline, unless there is no frame yet.

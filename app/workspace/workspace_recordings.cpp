@@ -65,7 +65,10 @@ void Workspace::handle(const intent::ShowFinding& show) {
 }
 
 void Workspace::handle(const intent::SetMarkers& change) {
-    sources_.set_markers(change.markers);
+    sources_.annotate([&](Details& details) {
+        details.markers = change.markers;
+        std::ranges::stable_sort(details.markers, {}, &Marker::time);
+    });
     store_details();
 }
 
@@ -73,10 +76,12 @@ void Workspace::handle(const intent::SetLabels& change) {
     if (sources_.clip() == nullptr) {
         fail("Pause the hands or open a recording first: labels belong to a recording.");
     }
-    std::optional<Labels>& labels = sources_.clip()->details.labels = change.labels;
-    if (labels) {
-        std::ranges::stable_sort(labels->pinches, {}, &Label::start);
-    }
+    sources_.annotate([&](Details& details) {
+        details.labels = change.labels;
+        if (details.labels) {
+            std::ranges::stable_sort(details.labels->pinches, {}, &Label::start);
+        }
+    });
     store_details();
 }
 

@@ -30,7 +30,7 @@ inline constexpr auto recording_columns = std::to_array<CsvColumn>({
     {"head_px", false, true}, {"head_py", false, true}, {"head_pz", false, true},
     {"head_qx", false, true}, {"head_qy", false, true}, {"head_qz", false, true}, {"head_qw", false, true},
     {"head_flags", false, true},
-    {"details", false},
+    {"recording_details", false},
 });
 // clang-format on
 static_assert(recording_columns.size() == std::to_underlying(Column::details) + 1);

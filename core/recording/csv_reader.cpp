@@ -210,7 +210,7 @@ void CsvReader::read_details() {
         stored.facts.merge(details_.facts);
         details_ = excerpt(std::move(stored), first_time_, Time::max());
     } catch (const Error& error) {
-        table_.reject(fmt::format("details: {}", error.what()));
+        table_.reject(fmt::format("recording_details: {}", error.what()));
     }
 }
 

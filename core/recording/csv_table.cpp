@@ -2,9 +2,8 @@
 
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
+#include "core/recording/csv_scanning.hpp"
 #include "core/recording/joint_spelling.hpp"
-
-#include <fast_float/fast_float.h>
 
 #include <ranges>
 
@@ -32,10 +31,26 @@ std::string_view trimmed(std::string_view cell) {
 template <class Number>
 bool parse_whole_cell(std::string_view cell, Number& value) {
     constexpr auto format = fast_float::chars_format::general | fast_float::chars_format::allow_leading_plus;
+    // .NET writes a true minus sign in some languages.
+    constexpr std::string_view minus = "\u2212";
+    if (cell.starts_with(minus)) {
+        const bool is_number =
+            !cell.substr(minus.size()).contains(minus) && parse_whole_cell(cell.substr(minus.size()), value);
+        value = -value;
+        return is_number;
+    }
     const char* const end = cell.data() + cell.size();
     const auto [stop, error] = fast_float::from_chars_advanced(
         std::to_address(cell.begin()), end, value, fast_float::parse_options{format, cell.contains(',') ? ',' : '.'});
     return stop == end && error != std::errc::invalid_argument;
+}
+
+/// Not the "#VALUE!" of a spreadsheet, which stands where a number was.
+bool is_comment(std::string_view line) {
+    constexpr std::array<std::string_view, 7> errors{"#VALUE!", "#REF!", "#DIV/0!", "#NUM!",
+                                                     "#NAME?",  "#N/A",  "#NULL!"};
+    return line.starts_with('#') &&
+           std::ranges::none_of(errors, [&](std::string_view error) { return line.starts_with(error); });
 }
 
 bool is_heading_of(const CsvColumn& column, const std::string& bare) {
@@ -66,8 +81,8 @@ bool CsvTable::refill() {
         fail("{}: line {}: longer than the limit of {} MiB", file_name_, line_number_ + 1, longest_line >> 20U);
     }
     std::ranges::copy(unread_, buffer_.begin());
-    buffer_.resize(std::max(buffer_.size(), 2 * kept));
-    stream_.read(buffer_.data() + kept, static_cast<std::streamsize>(buffer_.size() - kept));
+    buffer_.resize(std::max(buffer_.size(), 2 * kept + 2 * csv::overhang));
+    stream_.read(buffer_.data() + kept, static_cast<std::streamsize>(buffer_.size() - csv::overhang - kept));
     if (stream_.bad()) {
         reject("the file cannot be read past this line");
     }
@@ -77,11 +92,16 @@ bool CsvTable::refill() {
     return fresh > 0;
 }
 
-std::optional<std::string_view> CsvTable::next_line() {
-    std::size_t end = unread_.find(line_end_);
-    while (end == std::string_view::npos && refill()) {
-        end = unread_.find(line_end_);
+std::size_t CsvTable::find(char wanted, std::size_t from) {
+    std::size_t at = unread_.find(wanted, from);
+    while (at == std::string_view::npos && refill()) {
+        at = unread_.find(wanted, from);
     }
+    return at;
+}
+
+std::optional<std::string_view> CsvTable::next_line(std::size_t from) {
+    const std::size_t end = find(line_end_, from);
     if (unread_.empty()) {
         return std::nullopt;
     }
@@ -92,7 +112,23 @@ std::optional<std::string_view> CsvTable::next_line() {
     return line;
 }
 
-const char* CsvTable::read_text(const char* at, const char* end, Cell& cell) const {
+std::string_view CsvTable::with_continuation(std::string_view line) {
+    unread_ = {line.data(), unread_.data() + unread_.size()};
+    std::size_t closed = line.size();
+    // Each round closes one quote, and goes on if another opens before the line ends.
+    for (bool is_open = true; is_open;) {
+        if (closed = find('"', closed); closed++ == std::string_view::npos) {
+            reject("a quote is opened and never closed");
+        }
+        const std::size_t end = find(line_end_, closed);
+        is_open = std::ranges::count(unread_.substr(closed, end - closed), '"') % 2 == 1;
+        closed = is_open ? end : closed;
+    }
+    line_number_ += std::ranges::count(unread_.substr(0, closed), line_end_) - 1;
+    return *next_line(closed);
+}
+
+[[gnu::noinline]] const char* CsvTable::read_text(const char* at, const char* end, Cell& cell) const {
     const char* stop = at;
     for (bool quoted = false; stop != end && (quoted || *stop != separator_); ++stop) {
         quoted = quoted != (*stop == '"');
@@ -102,43 +138,31 @@ const char* CsvTable::read_text(const char* at, const char* end, Cell& cell) con
     return stop;
 }
 
-/// Flattened, because the number parser is most of the time that an import takes.
-[[gnu::flatten]] const char* CsvTable::read_cell(const char* at, const char* end, Cell& cell) const {
-    const char separator = separator_;
-    const auto ends_cell = [&](const char* stop) { return stop == end || *stop == separator; };
-    if (ends_cell(at)) {
-        cell.text = {};
-        cell.is_number = false;
-        return at;
-    }
-    if (cell.is_float) {
-        const auto [stop, error] = fast_float::from_chars(at, end, cell.number);
-        if (error == std::errc{} && ends_cell(stop)) {
-            cell.text = {at, stop};
-            cell.is_number = true;
-            return stop;
-        }
-    } else if (*at > '"') {
-        const char* stop = static_cast<const char*>(std::memchr(at, separator, end - at));
-        if (stop != nullptr && stop[-1] > '"') {
-            cell.text = {at, stop};
-            return stop;
-        }
-    }
-    return nullptr;
-}
-
-CsvTable::Shape CsvTable::split(std::string_view line) {
-    const char* at = line.data();
-    const char* const end = at + line.size();
+/// Flattened, because this loop is most of the time that an import takes.
+[[gnu::flatten]] CsvTable::Shape CsvTable::split(std::string_view line) {
+    const char* const end = line.data() + line.size();
+    const std::span<Cell* const> row = row_;
     Shape shape;
-    for (const std::size_t width = row_.size();; ++at) {
-        Cell& cell = shape.cells < width ? *row_[shape.cells] : cells_.back();
-        const char* const stop = read_cell(at, end, cell);
-        at = stop != nullptr ? stop : read_text(at, end, cell);
+    csv::Separators separators{line, separator_};
+    for (const char* at = line.data();; ++at) {
+        Cell& cell = shape.cells < row.size() ? *row[shape.cells] : cells_.back();
+        const char* stop = separators.next();
+        cell.text = {at, stop};
+        cell.is_number = cell.is_float && at != stop;
         ++shape.cells;
-        shape.filled = cell.text.empty() ? shape.filled : shape.cells;
-        if (at == end) {
+        if (at != stop) {
+            if (cell.is_float ? csv::parse_plain_number(at, stop, cell.number) : *at > '"' && stop[-1] > '"') {
+                shape.filled = shape.cells;
+            } else {
+                const char* const true_stop = read_text(at, end, cell);
+                shape.ends_in_quotes = true_stop == end && *at == '"' && std::count(at, end, '"') % 2 == 1;
+                while (stop < true_stop) {
+                    stop = separators.next();
+                }
+                shape.filled = cell.text.empty() ? shape.filled : shape.cells;
+            }
+        }
+        if (at = stop; at == end) {
             return shape;
         }
     }
@@ -215,8 +239,15 @@ void CsvTable::find_header() {
 
 bool CsvTable::next_row() {
     while (const auto line = next_line()) {
-        const auto [cells, filled] = split(*line);
-        if (filled == 0 || line->starts_with('#')) {
+        if (is_comment(*line)) {
+            continue;
+        }
+        Shape shape = split(*line);
+        if (shape.ends_in_quotes) {
+            shape = split(with_continuation(*line));
+        }
+        const auto [cells, filled, ends_in_quotes] = shape;
+        if (filled == 0) {
             continue;
         }
         if (filled > row_.size() || cells < required_cells_) {

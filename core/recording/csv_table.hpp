@@ -69,14 +69,18 @@ private:
         std::size_t cells = 0;
         /// Up to the last cell that is not empty.
         std::size_t filled = 0;
+        bool ends_in_quotes = false;
     };
 
-    std::optional<std::string_view> next_line();
+    /// In the unread text, reading more as needed.
+    std::size_t find(char wanted, std::size_t from);
+    std::optional<std::string_view> next_line(std::size_t from = 0);
+    /// The line just read, with the lines that a quoted cell of it runs on into.
+    std::string_view with_continuation(std::string_view line);
     bool refill();
     void find_header();
     bool adopt_header(std::string_view line);
-    /// These return where the cell ends. read_cell is the quick way, and null for a cell with quotes or padding.
-    const char* read_cell(const char* at, const char* end, Cell& cell) const;
+    /// Any cell, quoted or padded. Returns where it ends.
     const char* read_text(const char* at, const char* end, Cell& cell) const;
     Shape split(std::string_view line);
 

@@ -2,6 +2,7 @@
 #include "tests/support/recordings.hpp"
 
 #include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
 
 namespace handscope::test {
 namespace {
@@ -35,6 +36,8 @@ TEST(Csv, FillsInWhatTheFileLeavesOut) {
 TEST(Csv, ReadsAFileAsPeopleSaveIt) {
     const Chunk clean = parse(with_header("0.5,left,index_tip,1.5,2,3,0,0,0,1,0.01,15\n"));
     for (const char* variant : {
+             "note,time_s,hand,joint,px,py,pz,qx,qy,qz,qw,radius,flags,details\n# a \"comment\n\"two\nlines, "
+             "\"\"and\"\"\nmore\",0.5,left,index_tip,1.5,2,3,0,0,0,1,0.01,15,\"x\ny\"\n",
              "time_s,hand,joint,px,py,pz,qx,qy,qz,qw,radius,flags\r0.5,left,index_tip,1.5,2,3,0,0,0,1,0.01,15\r",
              "\xEF\xBB\xBFMy "
              "take\r\n\r\nTime_S;Hand;Joint;PX;PY;PZ;QX;QY;QZ;QW;Radius;Flags\r\n;;;\r\n0,5;LEFT;Index_Tip;1,5;2;3;0;0;"
@@ -55,6 +58,8 @@ TEST(Csv, NamesTheFileTheLineAndTheCause) {
         {"hello\n", "no header found"},
         {"time_s,hand,joint,px,py,pz,qx,qy,qz,radius,flags\n", "line 1: the header has no column qw"},
         {with_header(""), "no rows"},
+        {with_header("#REF!,left,wrist,0,0,0,0,0,0,1,,15\n"), "time_s is '#REF!'"},
+        {with_header("1,left,\"wrist,0,0,0,0,0,0,1,,15\n" + row), "line 2: a quote is opened and never closed"},
         {with_header(row + "1,left,palm,0,zero,0,0,0,0,1,,15\n"), "take.csv: line 3: py is 'zero', expected a number"},
         {with_header("1,left,elbow,0,0,0,0,0,0,1,,15\n"), "joint is 'elbow'"},
         {with_header("1,left,wrist,0,0,0,0,0,0,1,,16\n"), "flags is '16', expected a whole number from 0 to 15"},
@@ -67,6 +72,22 @@ TEST(Csv, NamesTheFileTheLineAndTheCause) {
     };
     for (const auto& [text, cause] : cases) {
         EXPECT_THAT(error_of([&] { parse(text); }), HasSubstr(cause));
+    }
+}
+
+RC_GTEST_PROP(Csv, ReadsShortDecimalsAsTheStandardLibraryDoes, (std::uint32_t seed)) {
+    std::mt19937 random{seed};
+    std::string text = "time_s,hand,joint,py,pz,qx,qy,qz,qw,px";
+    std::vector<float> wanted;
+    for (int row = 0; row < 200; ++row) {
+        const std::string number = fmt::format("{}{}.{}", random() % 2 == 0 ? "-" : "", random() % 11,
+                                               fmt::format("{:09}", random()).substr(1, random() % 9));
+        text += fmt::format("\n{},left,palm,0,0,0,0,0,1,{}", row, number);
+        wanted.push_back(std::stof(number));
+    }
+    for (std::size_t row = 0; const Frame& frame : parse(text)) {
+        const float read = frame.hands[Side::left].joints[Joint::palm].pose.position.x;
+        RC_ASSERT(std::bit_cast<std::uint32_t>(read) == std::bit_cast<std::uint32_t>(wanted[row++]));
     }
 }
 
@@ -103,9 +124,10 @@ TEST(Csv, DerivesAMissingPalmAndFlagsAndSaysSoThroughEveryFormat) {
 }
 
 TEST(Csv, ConvertsUnitsAndUnitysAxes) {
-    const Chunk frames = parse(with_header("0,left,palm,10,20,30,0.1,0.2,0.3,0.4,2,15\n"), {Unit::cm, Axes::unity});
+    const Chunk frames =
+        parse(with_header("0,left,palm,10,20,30,\u22120.1,0.2,0.3,0.4,2,15\n"), {Unit::cm, Axes::unity});
     const JointSample& palm = frames[0].hands[Side::left].joints[Joint::palm];
-    EXPECT_EQ(palm.pose, (Pose{{0.1F, 0.2F, -0.3F}, glm::quat::wxyz(0.4F, -0.1F, -0.2F, 0.3F)}));
+    EXPECT_EQ(palm.pose, (Pose{{0.1F, 0.2F, -0.3F}, glm::quat::wxyz(0.4F, 0.1F, -0.2F, 0.3F)}));
     EXPECT_EQ(palm.reported_radius, 0.02F);
 }
 

@@ -226,7 +226,10 @@ def test_a_program_with_a_vulkan_frame_loop_and_more_extensions(runtime, tmp_pat
     assert "frame with 0 layers" in runtime.log
     seen, given = ([{**row, "time_s": 0, "origin": 0} for row in read_csv(path)] for path in (inner, outer))
     seen, given = (
-        [{name: cell for name, cell in row.items() if "head" not in name and name != "details"} for row in rows]
+        [
+            {name: cell for name, cell in row.items() if "head" not in name and name != "recording_details"}
+            for row in rows
+        ]
         for rows in (seen, given)
     )
     assert any(given[start : start + len(seen)] == seen for start in range(0, len(given), 52))

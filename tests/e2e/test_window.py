@@ -10,10 +10,11 @@ from PIL import ImageChops
 from screen import pixels_near
 from test_rigs import edited_glb
 
-VIEW = (0, 140, 535, 505)
+VIEW = (0, 140, 535, 445)
 PANEL = (720, 40, 1280, 720)
 RIG_PANEL = (545, 40, 1280, 720)
-STRIP = (0, 545, 715, 720)
+PLOT = (80, 600, 715, 720)
+RELEASE = (250, 189, 66)
 CHOSEN = (84, 173, 255)
 
 
@@ -55,8 +56,9 @@ def test_joints_camera_and_thresholds_by_mouse_and_keys(screen, tmp_path):
             gesture()
             eventually(lambda before=before: ImageChops.difference(before, screen.capture().crop(VIEW)).getbbox())
 
-        x, y = screen.find("release", STRIP)
-        screen.drag((x + 200, y + 10), (x + 200, y - 8))
+        _, ys = pixels_near(screen.capture().crop(PLOT).crop((300, 0, 600, 120)), RELEASE, 40)
+        y = PLOT[1] + ys.mean()
+        screen.drag((400, y), (400, y - 20))
         assert 55 < float(eventually(lambda: app.latest("thresholds").split()[2])) < 75
         screen.key("2")
         screen.click(*screen.find("ultraleap", PANEL))
@@ -124,6 +126,7 @@ def test_a_rig_is_remapped_saved_and_repaired(screen, tmp_path):
         x, y = screen.find("No", (680, 200, 1000, 400))
         screen.click(x, y + 22)
         app.expect("chosen: right palm = Spare")
+        app.await_state("drawing", "stopped")
         screen.key("ctrl+z")
         app.expect("chosen: right palm = none")
         screen.key("ctrl+y")

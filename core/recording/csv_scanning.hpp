@@ -1,0 +1,93 @@
+#pragma once
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <string_view>
+
+/// The inner loop of CSV import, eight bytes at a time.
+namespace handscope::csv {
+
+/// How far past the text a read of several bytes at once may go.
+inline constexpr std::size_t overhang = 64;
+
+/// Eight bytes at once, the first in the lowest place.
+inline std::uint64_t load_word(const char* at) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, at, sizeof word);
+    return std::endian::native == std::endian::little ? word : std::byteswap(word);
+}
+
+constexpr std::uint64_t in_each_byte(char byte) {
+    return 0x0101010101010101U * static_cast<unsigned char>(byte);
+}
+
+/// Where a line's cells end. Knowing that before a cell is read lets the processor read several at once.
+class Separators {
+public:
+    Separators(std::string_view line, char separator)
+        : block_{line.data()}, end_{line.data() + line.size()}, pattern_{in_each_byte(separator)} {
+        scan();
+    }
+
+    /// The line's end after the last.
+    const char* next() {
+        while (found_ == 0) {
+            if (end_ - block_ <= 64) {
+                return end_;
+            }
+            block_ += 64;
+            scan();
+        }
+        const char* const at = block_ + std::countr_zero(found_);
+        found_ &= found_ - 1;
+        return std::min(at, end_);
+    }
+
+private:
+    void scan() {
+        constexpr std::uint64_t low_bits = in_each_byte(0x7F);
+        for (unsigned word = 0; word < 8; ++word) {
+            const std::uint64_t unlike = load_word(block_ + 8 * word) ^ pattern_;
+            const std::uint64_t matches = ~(((unlike & low_bits) + low_bits) | unlike | low_bits);
+            found_ |= (matches * 0x0002040810204081U >> 56U) << (8 * word);
+        }
+    }
+
+    const char* block_;
+    const char* end_;
+    std::uint64_t pattern_;
+    /// One bit for each byte of the block.
+    std::uint64_t found_ = 0;
+};
+
+/// Poses are mostly written as "-0.123456", and reading up to seven such decimals at once halves an import's time.
+inline bool parse_plain_number(const char* at, const char* stop, float& value) {
+    const bool is_negative = *at == '-';
+    const char* const units = at + (is_negative ? 1 : 0);
+    const auto decimals = static_cast<std::size_t>(stop - units - 2);
+    if (decimals < 8 && units[1] == '.') {
+        // With the units in front, zeros before them and no point, it is a whole number of eight digits.
+        std::uint64_t digits =
+            (((load_word(units + 1) & ~std::uint64_t{0xFF}) | static_cast<unsigned char>(*units)) ^ in_each_byte('0'))
+            << (8 * (7 - decimals));
+        const bool are_digits = (((digits + in_each_byte(0x76)) | digits) & in_each_byte('\x80')) == 0;
+        digits = (digits * 10 + (digits >> 8U)) & 0x00FF00FF00FF00FFU;
+        digits = (digits * 100 + (digits >> 16U)) & 0x0000FFFF0000FFFFU;
+        const auto whole = static_cast<std::int32_t>((digits * 10000 + (digits >> 32U)) & 0xFFFFFFFFU);
+        if (are_digits && whole <= 1 << 24) {
+            // Both are exact as floats, so the quotient is rounded once, as it must be.
+            static constexpr std::array<std::array<float, 8>, 2> powers{
+                {{1, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F, 1e7F}, {-1, -1e1F, -1e2F, -1e3F, -1e4F, -1e5F, -1e6F, -1e7F}}};
+            value = static_cast<float>(whole) / powers[is_negative ? 1 : 0][decimals];
+            return true;
+        }
+    }
+    const auto [parsed_to, error] = fast_float::from_chars(at, stop, value);
+    return error == std::errc{} && parsed_to == stop;
+}
+
+} // namespace handscope::csv
