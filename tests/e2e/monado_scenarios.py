@@ -25,7 +25,7 @@ CORE_VALIDATION = {
     "XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation",
     "XR_CORE_VALIDATION_EXPORT_TYPE": "text",
 }
-SCREEN = Screen(os.environ["DISPLAY"])
+SCREEN = Screen(os.environ.get("DISPLAY"))
 
 
 class Remote:
@@ -254,8 +254,6 @@ def half_an_hour(folder):
     """Headless, with hands that keep moving and pinch every two seconds."""
     seconds, take = int(os.environ.get("HANDSCOPE_SOAK_SECONDS", "1800")), folder / "take.hands"
     remote, usage = Remote(), []
-    # A frame that the scheduler makes us miss would say nothing about the recorder.
-    os.nice(-15)
     command = [HANDSCOPE, "record", take, "--seconds", str(seconds), "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as recorder:
         for step in itertools.count():

@@ -50,6 +50,11 @@ extern "C" {
 
 std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t room);
 
+/// Assimp leaks when it refuses a file, which costs the importer's short-lived process nothing.
+const char* __lsan_default_suppressions() { // NOLINT(bugprone-reserved-identifier)
+    return "leak:libassimp";
+}
+
 int LLVMFuzzerInitialize(const int* count, char*** arguments) {
     handscope::fuzz::chosen({*arguments, static_cast<std::size_t>(*count)});
     return 0;
