@@ -1,7 +1,5 @@
 #pragma once
 
-#include "app/platform/fonts.hpp"
-
 #include <filesystem>
 
 /// The few things that differ between Linux and Windows.

@@ -272,7 +272,7 @@ def test_a_stuck_importer_ends_with_its_parent(tmp_path):
     parent = stuck_importer(tmp_path)
     children = Path(f"/proc/{parent.pid}/task/{parent.pid}/children")
     child = Path("/proc", eventually(lambda: children.read_text().split())[0])
-    eventually(lambda: "partner" in (child / "wchan").read_text(), "the importer to wait on the pipe")
+    eventually(lambda: "S (sleeping)" in (child / "status").read_text(), "the importer to wait on the pipe")
     parent.kill()
     parent.communicate()
     with contextlib.suppress(FileNotFoundError, ProcessLookupError):

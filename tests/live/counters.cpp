@@ -69,7 +69,8 @@ Counts stop_counting() {
 
 } // namespace handscope::test
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(bugprone-reserved-identifier, cppcoreguidelines-owning-memory,
+// readability-inconsistent-declaration-parameter-name)
 extern "C" {
 
 using handscope::test::count_allocation;
@@ -129,4 +130,5 @@ PFN_vkVoidFunction __wrap_vkGetInstanceProcAddr(VkInstance instance, const char*
                : __real_vkGetInstanceProcAddr(instance, name);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(bugprone-reserved-identifier, cppcoreguidelines-owning-memory,
+// readability-inconsistent-declaration-parameter-name)

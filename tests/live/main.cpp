@@ -84,7 +84,8 @@ public:
             ++frames;
             tracked += std::ranges::all_of(frame.hands, &Hand::active) ? 1 : 0;
         };
-        for (; frames < wanted; std::this_thread::sleep_for(2ms)) {
+        while (frames < wanted) {
+            std::this_thread::sleep_for(2ms);
             const std::size_t before = frames;
             live.advance({}, std::cref(add));
             live.read_status(status_);
