@@ -16,7 +16,9 @@ constexpr const char* examples = R"(Examples:
   handscope glove.fbx                    drive your own model, and see what the engine will do with it
   handscope doctor                       why do I see no hand?
   handscope record take.hands --seconds 10
-  handscope pinch take.hands --enter 20 --release 35
+  handscope check take.hands             what is wrong with this hand data?
+  handscope tune take.hands              which pinch thresholds suit it?
+  handscope attach -- ./my-game          which hands does my game get?
   handscope fix glove.fbx -o glove.glb)";
 
 glm::uvec2 parse_size(const std::string& text) {

@@ -7,7 +7,8 @@
 namespace handscope::ui {
 
 void ValueAxis::draw(const TimeAxis& time, std::string_view unit) const {
-    const double step = round_step(most - least, std::max(band.height() / em(1.6F), 1.5F));
+    const double step = round_step(most - least, std::max(band.height() / em(1.6F), 2.5F));
+    float free_below = band.bottom;
     for (int index = 0; index < 50; ++index) {
         const double value = (std::ceil(least / step) + index) * step;
         if (value > most) {
@@ -17,9 +18,11 @@ void ValueAxis::draw(const TimeAxis& time, std::string_view unit) const {
         const std::string label =
             fmt::format("{:.5g}{}{}", std::abs(value) < step / 2 ? 0.0 : value, unit.empty() ? "" : " ", unit);
         ImGui::GetWindowDrawList()->AddRectFilled({time.left, y}, {time.right, y + 1}, packed(palette::plain, 0.07F));
-        draw_text({time.left - ImGui::CalcTextSize(label.c_str()).x - em(0.4F),
-                   std::max(std::min(y - em(0.5F), band.bottom - em(1)), band.top)},
-                  label, dim_text);
+        const float top = std::max(std::min(y - em(0.5F), band.bottom - em(1)), band.top);
+        if (top + em(0.95F) <= free_below) {
+            draw_text({time.left - ImGui::CalcTextSize(label.c_str()).x - em(0.4F), top}, label, dim_text);
+            free_below = top;
+        }
     }
 }
 
@@ -69,17 +72,24 @@ void Curve::update(const TimeAxis& axis, std::span<const Time> times, const std:
 template void Curve::update(const TimeAxis&, std::span<const Time>, const std::vector<float>&, std::int64_t);
 template void Curve::update(const TimeAxis&, std::span<const Time>, const std::vector<double>&, std::int64_t);
 
-void Curve::draw(const ValueAxis& axis, ImU32 color, float weight) const {
+void Curve::draw(const ValueAxis& axis, const glm::vec3& color, float alpha, float weight) const {
+    // Where many swings share a pixel the line becomes an area, which must not hide what lies behind it.
+    const ImU32 line = packed(color, alpha);
+    const ImU32 area = packed(color, alpha * 0.45F);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     for (std::size_t index = 0; index < columns_.size(); ++index) {
         const Column& column = columns_[index];
         if (column.joins_previous) {
             const Column& previous = columns_[index - 1];
-            canvas.AddLine({previous.x, axis.y_of(previous.last)}, {column.x, axis.y_of(column.first)}, color, weight);
+            canvas.AddLine({previous.x, axis.y_of(previous.last)}, {column.x, axis.y_of(column.first)}, line, weight);
         }
-        if (!column.joins_previous || column.least != column.most) {
-            canvas.AddRectFilled({column.x, axis.y_of(column.most) - weight / 2},
-                                 {column.x + weight, axis.y_of(column.least) + weight / 2}, color);
+        const float top = axis.y_of(column.most);
+        const float bottom = axis.y_of(column.least);
+        if (bottom - top > axis.band.height() / 4 && index > 0 &&
+            columns_[index - 1].most - columns_[index - 1].least > (column.most - column.least) / 2) {
+            canvas.AddRectFilled({std::floor(column.x), top}, {std::floor(column.x) + 1, bottom}, area);
+        } else if (!column.joins_previous || top != bottom) {
+            canvas.AddRectFilled({column.x, top - weight / 2}, {column.x + weight, bottom + weight / 2}, line);
         }
     }
 }

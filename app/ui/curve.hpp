@@ -26,7 +26,7 @@ public:
     template <class Value>
     void update(const TimeAxis& axis, std::span<const Time> times, const std::vector<Value>& values,
                 std::int64_t revision);
-    void draw(const ValueAxis& axis, ImU32 color, float weight) const;
+    void draw(const ValueAxis& axis, const glm::vec3& color, float alpha, float weight) const;
 
     bool empty() const { return columns_.empty(); }
     float least() const { return least_; }

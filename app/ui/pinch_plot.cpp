@@ -31,7 +31,7 @@ void PinchPlot::draw_runtime_values(const Overview& overview, const TimeAxis& ti
              const auto* values : {&trace.hand(side).interaction_pinch, &trace.hand(side).aim_pinch}) {
             Curve& curve = runtime_values_[side][index++];
             curve.update(time, trace.times(), *values, overview.revision());
-            curve.draw({band, -0.03, 1.03}, packed(hand_colors[side], 0.35F), 1);
+            curve.draw({band, -0.03, 1.03}, hand_colors[side], 0.35F, 1);
             is_any_shown = is_any_shown || !curve.empty();
         }
     }
@@ -101,7 +101,7 @@ bool PinchPlot::draw(Context& context, const TimeAxis& time, Band band, bool is_
     draw_runtime_values(overview, time, band);
     for (const Side side : both_sides) {
         if (shares_the_scale(side)) {
-            distances_[side].draw(axis, packed(hand_colors[side]), em(0.09F));
+            distances_[side].draw(axis, hand_colors[side], 1, em(0.09F));
         }
     }
     const bool takes_pointer = drag_thresholds(context, time, axis, is_hovered);

@@ -128,30 +128,29 @@ void Timeline::draw_joint_values(const Context& context, const Layout& layout) {
     }
     const JointSeries& series = *overview.series();
     const QuantityFormat& format = quantity_formats[series.what.quantity];
-    double least = INFINITY;
-    double most = -INFINITY;
+    // A band and a scale for each component, or a millimetre's movement would vanish between them.
+    const float top = layout.plot.top + em(1.2F);
+    const float height = (layout.plot.bottom - top) / static_cast<float>(format.components);
+    bool has_values = false;
     for (int index = 0; index < format.components; ++index) {
-        curves_[index].update(layout.axis, series.times, series.components[index], overview.revision());
-        least = std::min<double>(least, curves_[index].least());
-        most = std::max<double>(most, curves_[index].most());
-    }
-    std::string title = fmt::format("{} {}", side_titles[series.what.side], lower_case(joint_title(series.what.joint)));
-    if (least <= most) {
-        // Room for the title above, and a range even where the value never changes.
-        const double margin =
-            std::max({(most - least) * 0.08, std::pow(10, 1 - format.decimals), std::abs(most) * 1e-4});
-        const ValueAxis axis{layout.plot, least - margin, most + 3 * margin};
-        axis.draw(layout.axis, format.unit.size() > 3 ? "" : format.unit);
-        ImGui::GetWindowDrawList()->PushClipRect({layout.axis.left, layout.plot.top},
-                                                 {layout.axis.right, layout.plot.bottom}, true);
-        for (int index = 0; index < format.components; ++index) {
-            curves_[index].draw(axis, packed(format.components > 1 ? component_colors[index] : palette::plain),
-                                em(0.09F));
+        Curve& curve = curves_[index];
+        curve.update(layout.axis, series.times, series.components[index], overview.revision());
+        if (curve.empty() || height < 2) {
+            continue;
         }
+        has_values = true;
+        const double margin = std::max(
+            {0.05 * (curve.most() - curve.least()), std::pow(10, -format.decimals), 1e-4 * std::abs(curve.most())});
+        const Band band{top + height * static_cast<float>(index), top + height * static_cast<float>(index + 1)};
+        const ValueAxis axis{band, curve.least() - margin, curve.most() + margin};
+        axis.draw(layout.axis, format.unit.size() > 2 ? "" : format.unit);
+        ImGui::GetWindowDrawList()->PushClipRect({layout.axis.left, band.top}, {layout.axis.right, band.bottom}, true);
+        curve.draw(axis, format.components > 1 ? component_colors[index] : palette::plain, 1, em(0.09F));
         ImGui::GetWindowDrawList()->PopClipRect();
-    } else if (!overview.progress()) {
-        title += ": no valid value in this stretch";
     }
+    const std::string title =
+        fmt::format("{} {}{}", side_titles[series.what.side], lower_case(joint_title(series.what.joint)),
+                    has_values || overview.progress() ? "" : ": no valid value in this stretch");
     glm::vec2 pen{layout.axis.left + em(0.4F), layout.plot.top + em(0.1F)};
     const auto write = [&](const std::string& words, const glm::vec3& color) {
         draw_text(pen, words, color);

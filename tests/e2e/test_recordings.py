@@ -145,7 +145,8 @@ def test_a_full_disk_gives_a_message_and_keeps_what_was_written(tmp_path):
     if os.geteuid() != 0:
         unavailable("mounting a small disk needs root")
     (tmp_path / "disk").mkdir()
-    script = 'mount -t tmpfs -o size=1m none disk; "$0" record disk/a.hands --source sim --seconds 600; s=$?; cp disk/* .; exit $s'
+    record = '"$0" record disk/a.hands --source sim --seconds 600'
+    script = f"mount -t tmpfs -o size=1m none disk; {record}; status=$?; cp disk/* .; exit $status"
     done = subprocess.run(
         ["unshare", "--mount", "sh", "-c", script, HANDSCOPE], cwd=tmp_path, capture_output=True, text=True
     )
