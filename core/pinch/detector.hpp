@@ -55,6 +55,7 @@ struct PinchState {
 /// Hysteresis over one hand's frames.
 class PinchDetector {
 public:
+    PinchDetector() = default;
     explicit PinchDetector(Side side, const PinchSettings& settings = {});
 
     /// Keeps the state and the count.
@@ -81,7 +82,7 @@ private:
         Time since_ = Time::max();
     };
 
-    Side side_;
+    Side side_ = Side::right;
     PinchSettings settings_;
     PinchState state_;
     Dwell closed_;

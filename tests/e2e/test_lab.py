@@ -47,7 +47,7 @@ def test_from_a_split_hold_to_a_preset_and_code(data, screen, tmp_path):
 
         screen.click(*screen.find("Heat", TABS))
         screen.find("recommended", VIEW)
-        xs, ys = pixels_near(screen.capture().crop(VIEW[:3] + (640,)), FEWEST_ERRORS, 3)
+        xs, ys = pixels_near(screen.capture().crop((*VIEW[:3], 640)), FEWEST_ERRORS, 3)
         screen.click(xs.mean() + VIEW[0] - 30, ys.mean() + VIEW[1])
         app.expect("mistakes: 0")
         by_hand = app.latest("thresholds")
