@@ -8,9 +8,11 @@ using namespace std::chrono_literals;
 
 constexpr Time longest_stillness = 500ms;
 
-/// In metres. A throw reaches 6 m/s, and a faster hand passes if it was already going that way.
-float reach_in(float seconds) {
-    return 0.04F + 6 * seconds;
+/// In metres. A throw reaches 6 m/s, but only after speeding up, at no more than 15 g.
+float reach_in(float seconds, const std::optional<glm::vec3>& velocity) {
+    const float at_full_speed = 0.04F + 6 * seconds;
+    return velocity ? std::min(at_full_speed, 0.08F + 2 * glm::length(*velocity) * seconds + 75 * seconds * seconds)
+                    : at_full_speed;
 }
 
 } // namespace
@@ -64,8 +66,10 @@ bool MotionCheck::check_jump(const Frame& frame, const Reading& reading, FaultLo
         step = glm::dot(other, other) < glm::dot(step, step) ? other : step;
     }
     const auto seconds = static_cast<float>(to_seconds(now.time - last->time));
-    const float reach = reach_in(seconds) * std::max(now.scale, 1.0F);
-    if (glm::length(step) <= reach || glm::distance(step, last->velocity * seconds) <= reach / 2) {
+    const float reach = reach_in(seconds, last->velocity) * std::max(now.scale, 1.0F);
+    // A faster hand passes if it was already going that way.
+    if (glm::length(step) <= reach ||
+        glm::distance(step, last->velocity.value_or(glm::vec3{0}) * seconds) <= reach / 2) {
         place_->velocity = step / std::max(seconds, 0.002F);
         return true;
     }

@@ -29,7 +29,7 @@ private:
     struct Place {
         Time time{};
         std::array<glm::vec3, 4> knuckles{};
-        glm::vec3 velocity{0};
+        std::optional<glm::vec3> velocity;
         std::optional<glm::vec3> head;
         Space space = Space::unknown;
         float scale = 1;

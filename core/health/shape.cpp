@@ -120,7 +120,7 @@ void ShapeCheck::check_turns(const Hand& hand, const Reading& reading, JointSet 
     }
     // The thumb and bent fingers lie on the palm's side.
     float palmar = 0;
-    if (reading.has_position.has_all(tips | JointSet{Joint::thumb_proximal})) {
+    if (sound.has_all(tips | JointSet{Joint::thumb_proximal})) {
         const glm::vec3 curl = at[Joint::index_tip] + at[Joint::middle_tip] + at[Joint::ring_tip] +
                                at[Joint::little_tip] - 4.0F * at[Joint::middle_proximal];
         palmar =
@@ -145,10 +145,12 @@ void ShapeCheck::check_turns(const Hand& hand, const Reading& reading, JointSet 
         // A joint that bends in one plane with a sound joint before it is sound too, however far the digit has swung.
         std::optional<glm::vec3> sound_hinge;
         for (const Joint joint : joints_of(digit)) {
+            const glm::vec3 own = x_axis(hand.joints[joint].pose.orientation);
             if (!aligned.has(joint)) {
+                sound_hinge =
+                    reading.has_orientation.has(joint) && glm::dot(own, hinge) > roll_limit.cosine ? own : sound_hinge;
                 continue;
             }
-            const glm::vec3 own = x_axis(hand.joints[joint].pose.orientation);
             // Spreading a digit swings its hinge too, so only the part square to the bone counts.
             const float along = glm::dot(hinge, forwards[joint]);
             const float square = 1 - along * along;

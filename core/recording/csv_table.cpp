@@ -113,7 +113,7 @@ std::optional<std::string_view> CsvTable::next_line(std::size_t from) {
 }
 
 std::string_view CsvTable::with_continuation(std::string_view line) {
-    unread_ = {line.data(), unread_.data() + unread_.size()};
+    unread_ = {std::to_address(line.begin()), std::to_address(unread_.end())};
     std::size_t closed = line.size();
     // Each round closes one quote, and goes on if another opens before the line ends.
     for (bool is_open = true; is_open;) {

@@ -13,7 +13,7 @@ std::shared_ptr<const Recording> open_hands_file(const std::filesystem::path& pa
 
 std::unique_ptr<ChunkWriter> make_hands_writer(const std::filesystem::path& path, Overwrite overwrite, Appear appear);
 
-/// Replaces a file's details in one transaction, leaving its frames alone.
+/// Replaces a file's markers and labels in one transaction. Throws an Error if its other details are not these.
 void update_details(const std::filesystem::path& path, const Details& details);
 
 /// The frames in a nameless temporary file, which goes when the recording or the process does.

@@ -152,7 +152,10 @@ std::shared_ptr<const Recording> open_hands_file(const std::filesystem::path& pa
 
 void update_details(const std::filesystem::path& path, const Details& details) try {
     const auto database = connect(path);
-    const HandsReader is_a_recording{database, to_utf8(path)};
+    const Details stored = HandsReader{database, to_utf8(path)}.details();
+    if (stored.facts != details.facts || stored.clock_offset != details.clock_offset) {
+        fail("{}: the file has changed since it was opened, so it is left as it is", to_utf8(path));
+    }
     hands_format::store_details(*database, details);
 } catch (const SQLite::Exception& error) {
     fail("{}: cannot write: {}", to_utf8(path), error.what());

@@ -163,6 +163,7 @@ void copy_frames(FrameReader& reader, Recorder& recorder, const Progress& progre
         }
     }
     Details details = own_details.value_or(reader.details());
+    details.facts.erase(std::string{lost_details_fact});
     for (const Damage& damage : reader.damage()) {
         details.markers.push_back({damage.start, fmt::format("Lost to damage until {:.2f} s", to_seconds(damage.end))});
     }

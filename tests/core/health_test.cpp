@@ -79,7 +79,9 @@ std::vector<Injection> injections() {
         {"frozen hand", frozen, true, [](const Site& at) { at.hand = at.before; }},
         {"frozen joint", frozen, true, [](const Site& at) { at.sample() = at.before.joints[at.joint]; }},
         {"jump", jump, true,
-         [](const Site& at) { at.each([&](JointSample& s) { s.pose.position += 0.4F * at.direction; }); }},
+         [](const Site& at) {
+             at.each([&](JointSample& s) { s.pose.position += (at.sign > 0 ? 1 : 0.3F) * at.direction; });
+         }},
         {"collapse", jump, true, [](const Site& at) { at.each([](JointSample& s) { s.pose = {}; }); }},
         {"zero radius", bad_radius, true,
          [](const Site& at) { at.sample().reported_radius = std::min(0.0F, 0.01F * at.sign); }},

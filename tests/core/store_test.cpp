@@ -112,7 +112,8 @@ TEST(Store, KeepsDetailsAsTextThroughBothFormats) {
     convert(scratch / "a.hands", scratch / "b.csv");
     convert(scratch / "b.csv", scratch / "c.hands");
     EXPECT_EQ(details_of(scratch / "c.hands"), some_details());
-    update_details(scratch / "c.hands", {.markers = {{1ms, "new"}}});
+    EXPECT_THAT(error_of([&] { update_details(scratch / "c.hands", {}); }), HasSubstr("has changed since"));
+    update_details(scratch / "c.hands", {.facts = some_details().facts, .markers = {{1ms, "new"}}});
     EXPECT_EQ(details_of(scratch / "c.hands").markers, (std::vector<Marker>{{1ms, "new"}}));
     EXPECT_EQ(frames_of(scratch / "c.hands"), simulated_seconds(1));
     EXPECT_EQ(scratch.file_count(), 3);
