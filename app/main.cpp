@@ -39,7 +39,8 @@ void add_retargeting(CLI::App& command, RetargetMethod& method, UpdateMode& upda
 }
 
 void add_window(CLI::App& app, WindowOptions& options) {
-    app.add_option("FILE", options.files, "Models, recordings and bone maps to open in the window")->type_name("");
+    app.add_option("FILE", options.files, "Models, recordings, bone maps and presets to open in the window")
+        ->type_name("");
     add_choice(app, "--source", options.source, source_choice_names,
                "auto uses OpenXR when it can, and else the simulator");
     app.add_flag("--no-headset-view", options.no_headset_view, "Draw nothing in the headset");
@@ -90,10 +91,7 @@ void add_check(CommandLine& line) {
     auto [command, options] =
         line.add_command("check", "Find the faults in a recording's hand data, or compare two", check,
                          "  handscope check take.hands\n  handscope check steamvr.hands vdxr.hands");
-    command.add_option("REC", options.recordings, "A recording, or two to compare side by side")
-        ->required()
-        ->expected(1, 2)
-        ->allow_extra_args(false);
+    command.add_option("REC", options.recordings, "A recording, or two to compare side by side")->required();
     add_import_options(command, options.import);
 }
 

@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
+#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/health/comparison.hpp"
 
@@ -149,6 +150,9 @@ void print_as_text(std::span<const Checked> takes) {
 } // namespace
 
 int check(const CheckOptions& options) {
+    if (options.recordings.size() > 2) {
+        fail("check takes one recording, or two to compare; {} were given", options.recordings.size());
+    }
     std::vector<Checked> takes;
     for (const Path& path : options.recordings) {
         // Options that describe one CSV file must not stop its comparison with a .hands file.

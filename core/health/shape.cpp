@@ -16,7 +16,9 @@ struct AngleLimit {
 constexpr AngleLimit bone_limit{25, 0.9063F};
 constexpr AngleLimit loose_limit{45, 0.7071F};
 constexpr AngleLimit wrist_limit{80, 0.1736F};
-constexpr AngleLimit roll_limit{50, 0.6428F};
+/// A thumb rolls a long way of its own accord as it folds into a fist.
+constexpr AngleLimit finger_roll_limit{50, 0.6428F};
+constexpr AngleLimit thumb_roll_limit{58, 0.5299F};
 
 /// Each digit's hinge on a right hand, in parts towards the little finger, the back of the hand and the fingertips.
 constexpr PerDigit<glm::vec3> hinges{
@@ -142,6 +144,7 @@ void ShapeCheck::check_turns(const Hand& hand, const Reading& reading, JointSet 
     for (const Digit digit : all_digits) {
         const glm::vec3 hinge =
             mirror * (hinges[digit].x * across + hinges[digit].y * back + hinges[digit].z * forward);
+        const AngleLimit roll_limit = digit == Digit::thumb ? thumb_roll_limit : finger_roll_limit;
         // A joint that bends in one plane with a sound joint before it is sound too, however far the digit has swung.
         std::optional<glm::vec3> sound_hinge;
         for (const Joint joint : joints_of(digit)) {

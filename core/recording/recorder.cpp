@@ -77,7 +77,7 @@ void Recorder::close_chunk() {
     }
 }
 
-void Recorder::note(const std::string& name, std::string text) {
+void Recorder::note(const std::string& name, const std::string& text) {
     const std::scoped_lock lock{mutex_};
     has_new_details_ = std::exchange(details_.facts[name], text) != text || has_new_details_;
 }

@@ -32,7 +32,7 @@ public:
 
     /// Time must not go back. Waits only when the disk is half a minute behind, and does nothing after a failure.
     void add(const Frame& frame);
-    void note(const std::string& name, std::string text);
+    void note(const std::string& name, const std::string& text);
     /// Times in it are on the clock of the frames as they are added.
     void set_details(Details details);
 
