@@ -19,21 +19,14 @@ constexpr Time new_clock = 1s;
 constexpr Time latest_time = std::chrono::hours{24 * 365 * 100};
 
 Hand to_hand(const layer::HandData& data) {
-    Hand hand{.active = data.is_active != XR_FALSE,
-              .data_source = data.source == XR_HAND_TRACKING_DATA_SOURCE_UNOBSTRUCTED_EXT ? DataSource::optical
-                             : data.source == XR_HAND_TRACKING_DATA_SOURCE_CONTROLLER_EXT ? DataSource::controller
-                                                                                          : DataSource::unknown};
+    Hand hand{.active = data.is_active != XR_FALSE, .data_source = xr::data_source_of(data.source)};
     if (data.has_aim_pinch != XR_FALSE) {
         hand.aim_pinch = data.aim_pinch;
     }
     for (std::size_t joint = 0; joint < joint_count; ++joint) {
-        const XrHandJointLocationEXT& location = data.joints[joint];
+
         const auto velocity = data.has_velocities != XR_FALSE ? data.velocities[joint] : XrHandJointVelocityEXT{};
-        hand.joints[all_joints[joint]] = {xr::from_xr(location.pose, location.locationFlags),
-                                          location.radius,
-                                          {static_cast<std::uint8_t>(velocity.velocityFlags & both_velocities.bits)},
-                                          xr::from_xr(velocity.linearVelocity),
-                                          xr::from_xr(velocity.angularVelocity)};
+        hand.joints[all_joints[joint]] = xr::from_xr(data.joints[joint], velocity);
     }
     return hand;
 }

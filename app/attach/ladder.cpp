@@ -170,18 +170,11 @@ std::span<const std::string_view> engine_checklist(const Status& status) {
 }
 
 std::string diagnosis_text(const std::vector<xr::Rung>& ladder, const Status& status) {
-    std::string text;
-    for (const xr::Rung& rung : ladder) {
-        text += fmt::format("{:5} {:25} {}\n", rung.ok ? "ok" : "FAIL", step_names[rung.step], printable(rung.detail));
-        text += rung.ok ? "" : fmt::format("\nWhat to do: {}\n", rung.remedy);
-    }
+    std::string text = xr::ladder_text(ladder, step_names);
     if (const auto checklist = engine_checklist(status); !checklist.empty()) {
         text += fmt::format("\nIf the hands still stand still in the scene:\n- {}\n", fmt::join(checklist, "\n- "));
     }
-    text += '\n';
-    for (const auto& [label, value] : describe(status)) {
-        text += fmt::format("{:19} {}\n", label + ":", value);
-    }
+    text += '\n' + xr::facts_text(describe(status));
     for (const std::string& warning : warnings(status)) {
         text += fmt::format("Warning: {}\n", warning);
     }

@@ -124,4 +124,19 @@ inline Location from_xr(const XrPosef& pose, XrSpaceLocationFlags flags) {
     return {from_xr(pose), {static_cast<std::uint8_t>(flags & fully_tracked.bits)}};
 }
 
+inline JointSample from_xr(const XrHandJointLocationEXT& location, const XrHandJointVelocityEXT& velocity) {
+    return {from_xr(location.pose, location.locationFlags),
+            location.radius,
+            {static_cast<std::uint8_t>(velocity.velocityFlags & both_velocities.bits)},
+            from_xr(velocity.linearVelocity),
+            from_xr(velocity.angularVelocity)};
+}
+
+/// From an XrHandTrackingDataSourceEXT, or any other number.
+inline DataSource data_source_of(std::int64_t source) {
+    return source == XR_HAND_TRACKING_DATA_SOURCE_UNOBSTRUCTED_EXT ? DataSource::optical
+           : source == XR_HAND_TRACKING_DATA_SOURCE_CONTROLLER_EXT ? DataSource::controller
+                                                                   : DataSource::unknown;
+}
+
 } // namespace handscope::xr

@@ -20,11 +20,7 @@ void chain(Head& head, Link& link) {
 }
 
 JointSample to_sample(const XrHandJointLocationEXT& location, const XrHandJointVelocityEXT& velocity) {
-    JointSample sample{from_xr(location.pose, location.locationFlags),
-                       location.radius,
-                       {static_cast<std::uint8_t>(velocity.velocityFlags & both_velocities.bits)},
-                       from_xr(velocity.linearVelocity),
-                       from_xr(velocity.angularVelocity)};
+    JointSample sample = from_xr(location, velocity);
     for (auto [value, flag] : {std::pair{&sample.linear_velocity, VelocityFlag::linear_valid},
                                {&sample.angular_velocity, VelocityFlag::angular_valid}}) {
         if (value->x == unwritten) {
@@ -88,10 +84,8 @@ Hand HandTracker::locate(XrSpace space, XrTime time, MotionRange range) const {
     for (std::size_t joint = 0; joint < joint_count; ++joint) {
         hand.joints[all_joints[joint]] = to_sample(locations[joint], velocities[joint]);
     }
-    if (source.isActive != XR_FALSE && source.dataSource == XR_HAND_TRACKING_DATA_SOURCE_UNOBSTRUCTED_EXT) {
-        hand.data_source = DataSource::optical;
-    } else if (source.isActive != XR_FALSE && source.dataSource == XR_HAND_TRACKING_DATA_SOURCE_CONTROLLER_EXT) {
-        hand.data_source = DataSource::controller;
+    if (source.isActive != XR_FALSE) {
+        hand.data_source = data_source_of(source.dataSource);
     }
     // SteamVR has accepted the extension and left the status zero.
     if ((aim.status & XR_HAND_TRACKING_AIM_VALID_BIT_FB) != 0) {

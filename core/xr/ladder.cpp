@@ -105,21 +105,31 @@ std::vector<std::pair<std::string, std::string>> describe(const Status& status, 
     return facts;
 }
 
-std::string diagnosis_text(const std::vector<Rung>& ladder, const Status& status, const Frame& latest) {
+std::string ladder_text(const std::vector<Rung>& ladder, const decltype(step_names)& names) {
     std::string text;
     for (const Rung& rung : ladder) {
-        text += fmt::format("{:5} {:25} {}\n", rung.ok ? "ok" : "FAIL", step_names[rung.step], printable(rung.detail));
+        text += fmt::format("{:5} {:25} {}\n", rung.ok ? "ok" : "FAIL", names[rung.step], printable(rung.detail));
         text += rung.ok ? "" : fmt::format("\nWhat to do: {}\n", rung.remedy);
     }
+    return text;
+}
+
+std::string facts_text(const std::vector<std::pair<std::string, std::string>>& facts) {
+    std::string text;
+    for (const auto& [label, value] : facts) {
+        text += fmt::format("{:19} {}\n", label + ":", value);
+    }
+    return text;
+}
+
+std::string diagnosis_text(const std::vector<Rung>& ladder, const Status& status, const Frame& latest) {
+    std::string text = ladder_text(ladder, step_names);
     auto facts = describe(status, latest);
     if (!status.offered_extensions.empty()) {
         facts.emplace_back("Extensions offered", listed(status.offered_extensions));
         text += '\n';
     }
-    for (const auto& [label, value] : facts) {
-        text += fmt::format("{:19} {}\n", label + ":", value);
-    }
-    return text;
+    return text + facts_text(facts);
 }
 
 } // namespace handscope::xr

@@ -19,6 +19,9 @@ std::vector<Rung> climb_ladder(const Status& status, const Frame& latest, const 
 /// The session's facts as label and value, for a panel or a report.
 std::vector<std::pair<std::string, std::string>> describe(const Status& status, const Frame& latest);
 
+std::string ladder_text(const std::vector<Rung>& ladder, const decltype(step_names)& names);
+std::string facts_text(const std::vector<std::pair<std::string, std::string>>& facts);
+
 /// The ladder and the facts as plain text, for a bug report.
 std::string diagnosis_text(const std::vector<Rung>& ladder, const Status& status, const Frame& latest);
 
