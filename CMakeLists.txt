@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(Handscope VERSION 0.1.0 LANGUAGES C CXX)
+project(Handscope VERSION 0.2.0 LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(HANDSCOPE_APP "Build the program, and not only the library" ${PROJECT_IS_TOP_LEVEL})

@@ -7,7 +7,7 @@ if(HANDSCOPE_GIT)
   FetchContent_Declare(Handscope GIT_REPOSITORY ${HANDSCOPE_GIT} GIT_TAG origin/HEAD EXCLUDE_FROM_ALL)
   FetchContent_MakeAvailable(Handscope)
 else()
-  find_package(Handscope 0.1 CONFIG REQUIRED)
+  find_package(Handscope 0.2 CONFIG REQUIRED)
 endif()
 
 add_executable(pinches main.cpp)

@@ -125,6 +125,17 @@ def commands(folder):
     }
     assert [pinch["hand"] for pinch in report("pinch", folder / "take.csv")["pinches"]] == ["right"]
 
+    remote.set("left", tracked=True)
+    with subprocess.Popen([HANDSCOPE, "record", folder / "moving.hands", "--seconds", "3"]) as recorder:
+        while recorder.poll() is None:
+            wave = 0.5 + 0.5 * math.sin(3 * time.monotonic())
+            for side, x in (("left", -0.12), ("right", 0.12)):
+                remote.set(side, at=(x, -0.3 + 0.1 * wave, -0.36), pitch=60 * wave, curls=[0.9 * wave] * 5)
+            time.sleep(0.01)
+    # A stall of this script, on a busy machine, does freeze the hands.
+    findings = report("check", folder / "moving.hands")["findings"]
+    assert [found for found in findings if found["severity"] != "info" and found["code"] != "frozen"] == []
+
 
 class Board:
     """Finds words on the board by reading the compositor's picture of it."""
@@ -174,6 +185,14 @@ def board(folder):
         remote.set("right", at=place - (joints[joint] - joints["wrist"]), **more)
         await_frames(1)
 
+    def poke(pixel):
+        for depth in (0.04, -0.01, 0.04):
+            put("index_tip", panel.place(pixel) + np.array([0, 0, depth]))
+
+    def await_no_notice():
+        """A notice moves the buttons down until it fades."""
+        eventually(lambda: "Dismiss" not in read_text(SCREEN.capture().crop((0, 1000, 540, 1200))), "the notice to go")
+
     def aim(target, curls):
         shoulder = np.array([0.16, -0.2, 0.05])
         put("index_proximal", shoulder + 0.5 * (target - shoulder), curls=curls)
@@ -187,16 +206,11 @@ def board(folder):
             panel.words
         )
 
-        for depth in (0.04, -0.01, 0.04):
-            put("index_tip", panel.place(panel.words["threejs"]) + np.array([0, 0, depth]))
+        poke(panel.words["threejs"])
         app.await_state("thresholds", "center 15 25")
 
         # With enter below Monado's 13.7 mm the inspected pinch cannot fire, but the board's still must.
-        for depth in (0.04, -0.01, 0.04):
-            put(
-                "index_tip",
-                panel.place((panel.words["Enter"][0] + 75, panel.words["Enter"][1])) + np.array([0, 0, depth]),
-            )
+        poke((panel.words["Enter"][0] + 75, panel.words["Enter"][1]))
         eventually(lambda: float(app.latest("thresholds").split()[1]) < 13, "the slider to move")
 
         remote.set("right", at=(0.5, -0.6, 0))
@@ -210,8 +224,22 @@ def board(folder):
         eventually(lambda: 50 < float(app.latest("thresholds").split()[2]) < 80, lambda: f"the drag in {app.log}")
         assert "right pinch" not in app.log
 
-        for depth in (0.04, -0.01, 0.04):
-            put("index_tip", panel.place(panel.words["Calibrate"]) + np.array([0, 0, depth]))
+        poke(panel.words["Record"])
+        recorded = app.expect("recording to: (.+)")[1]
+        poke(panel.words["Mark"])
+        poke(panel.words["Keep"])
+        kept = app.expect("note: Saved .* as (.+)")[1]
+        await_no_notice()
+        poke(panel.words["Record"])
+        app.await_state("recording to", "")
+        await_frames(1)
+        await_no_notice()
+        for path in (recorded, kept):
+            stored = report("check", path)
+            assert (stored["origin"], len(stored["markers"])) == ("openxr", 1), stored
+            assert "Monado" in stored["facts"]["Runtime"]
+
+        poke(panel.words["Calibrate"])
         app.expect("prompt: Open")
         remote.set("right", at=(0.5, -0.6, 0))
         assert {"Stop", "Next:"} <= {word for word, _, _ in read_words(left_eye("calibrating"), zoom=3)}

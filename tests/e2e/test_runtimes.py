@@ -194,7 +194,7 @@ def test_the_window_lives_through_a_whole_session_life_cycle(runtime, screen, tm
             app.expect(f"right pinch: press {presses}")
         assert (app.latest("source"), app.latest("thresholds")) == ("live", "center 20 40")
 
-        screen.key("4")
+        screen.key("5")
         panel = (720, 40, 1280, 720)
         screen.click(*screen.find("conforming", panel))
         eventually(lambda: "range conforming" in runtime.log)
