@@ -174,7 +174,7 @@ std::optional<std::filesystem::path> Workspace::keep_unsaved_changes() {
     if (file == nullptr || !file->has_unsaved_changes) {
         return std::nullopt;
     }
-    const auto path = dated_path(platform::recordings_folder(), to_utf8(file->path.stem()));
+    auto path = dated_path(platform::recordings_folder(), to_utf8(file->path.stem()));
     Excerpt{file->recording, file->details, file->extent()}.save(path, Overwrite::no, {});
     remember(path);
     tell(fmt::format("Your markers and labels on {} are kept in {}", file->name, to_utf8(path)), false);
