@@ -19,8 +19,7 @@ PERIOD_MS = 1000 / 90
 with scratch() as name:
     environment = os.environ | ScriptedRuntime(Path(name)).environment
     output = subprocess.check_output([BUILD / "live_frames", "time", "view", str(FRAMES)], env=environment)
-    costs = json.loads(output)["cpu_ms"]
-    print_head(f"Of {len(costs)} headset frames", "CPU time", "Share of a 90 Hz frame")
+    print_head(f"Of {FRAMES} headset frames", "CPU time", "Share of a 90 Hz frame")
     for rank in (50, 99, 100):
-        cost = np.percentile(costs, rank)
-        print_row(f"Percentile {rank}", f"{cost:.3f} ms", f"{cost / PERIOD_MS:.1%}")
+        cost = np.percentile(json.loads(output)["cpu_ms"][:FRAMES], rank)
+        print_row(f"Percentile {rank}", f"{cost:.2f} ms", f"{cost / PERIOD_MS:.1%}")
