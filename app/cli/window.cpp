@@ -102,6 +102,8 @@ void write_screenshot(const WindowOptions& options) {
 }
 
 void run_window(const WindowOptions& options, attach::Attachment* attachment) {
+    // From here on a termination request closes the window in good order.
+    platform::stop_requested();
     const Path stored = platform::settings_folder() / "settings.json";
     Preferences preferences;
     std::optional<std::string> problem;

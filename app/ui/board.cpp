@@ -90,14 +90,19 @@ Intents Board::update(const Workspace& workspace, Time elapsed) {
     }
     ImGui::SameLine();
     draw_status(context);
-    draw_notices(context);
+    // Notices go below, or each would move the buttons from under a finger.
+    ImGui::BeginChild("panels", {0, -notices_height_});
     if (workspace.lab().calibration() == nullptr) {
         const ImVec2 tabs = ImGui::GetCursorPos();
-        ImGui::SetCursorPosX(ImGui::GetWindowWidth() - em(16.5F));
+        ImGui::SetCursorPosX(ImGui::GetWindowWidth() - em(16));
         draw_capture(context);
         ImGui::SetCursorPos(tabs);
     }
     panels_.draw(context);
+    ImGui::EndChild();
+    const float notices_top = ImGui::GetCursorPosY();
+    draw_notices(context);
+    notices_height_ = ImGui::GetCursorPosY() - notices_top;
     Intents intents = std::move(context).finish();
     ImGui::End();
     canvas_.start({.overlay = gui_.end_frame()});

@@ -21,6 +21,7 @@ private:
     Gui gui_;
     Panels panels_{PanelId::pinch};
     FileDialog files_;
+    float notices_height_ = 0;
     Time since_drawn_ = std::chrono::seconds{1};
     Time drawing_time_{};
 };

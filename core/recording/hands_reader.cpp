@@ -19,11 +19,9 @@ bool is_a_time(Time time) {
     return time >= Time{} && to_seconds(time) <= longest_time_s;
 }
 
-std::shared_ptr<SQLite::Database> connect(const std::filesystem::path& path) {
-    open_input(path);
-    // Writable where it can be, because SQLite must undo a commit that a crash cut short. The absolute path
-    // keeps a name such as "file:x.hands" from being taken for a URI.
-    auto database = std::make_shared<SQLite::Database>(to_utf8(std::filesystem::absolute(path)), SQLite::OPEN_READWRITE,
+std::shared_ptr<SQLite::Database> connect(const std::filesystem::path& path, int mode) {
+    // The absolute path keeps a name such as "file:x.hands" from being taken for a URI.
+    auto database = std::make_shared<SQLite::Database>(to_utf8(std::filesystem::absolute(path)), mode,
                                                        hands_format::busy_timeout_ms);
     // A recording may come from anyone, and must not bring SQL of its own.
     for (const int feature :
@@ -141,17 +139,24 @@ void HandsReader::read(std::size_t chunk, Chunk& frames) const try {
 }
 
 std::shared_ptr<const Recording> open_hands_file(const std::filesystem::path& path) try {
-    const auto database = connect(path);
-    // Only with writable_schema does SQLite open a file that was cut short. query_only takes the writing back.
-    database->exec("PRAGMA writable_schema = ON; PRAGMA query_only = ON; PRAGMA cell_size_check = ON");
+    // Reading through a writable connection undoes a commit that a crash cut short. The one that we keep is not
+    // writable, or it would take the journal of a new file of the same name for its own.
+    if (std::error_code ignored; std::filesystem::exists(std::filesystem::path{path} += "-journal", ignored)) {
+        scalar(*connect(path, SQLite::OPEN_READWRITE), "PRAGMA user_version");
+    }
+    const auto database = connect(path, SQLite::OPEN_READONLY);
+    // Only with writable_schema does SQLite open a file that was cut short.
+    database->exec("PRAGMA writable_schema = ON; PRAGMA cell_size_check = ON");
     return std::make_shared<HandsReader>(database, to_utf8(path));
 } catch (const SQLite::Exception& error) {
+    // For the system's own reason. Not sooner: closing a file drops the locks that SQLite holds on it.
+    open_input(path);
     fail("{}: {}: {}", to_utf8(path), error.getErrorCode() == SQLITE_NOTADB ? "not a .hands recording" : "cannot read",
          error.what());
 }
 
 void update_details(const std::filesystem::path& path, const Details& details) try {
-    const auto database = connect(path);
+    const auto database = connect(path, SQLite::OPEN_READWRITE);
     const Details stored = HandsReader{database, to_utf8(path)}.details();
     if (stored.facts != details.facts || stored.clock_offset != details.clock_offset) {
         fail("{}: the file has changed since it was opened, so it is left as it is", to_utf8(path));

@@ -220,6 +220,18 @@ TEST(Store, RefusesWhatItCannotReadByName) {
     EXPECT_THAT(refusal("absent.hands"), HasSubstr("absent.hands: cannot open"));
 }
 
+TEST(Store, AReaderOfAReplacedFileLeavesTheNewOnesJournalAlone) {
+    const Scratch scratch;
+    save(simulated_seconds(2), scratch / "a.hands");
+    Cursor old{open_recording(scratch / "a.hands")};
+    save(simulated_seconds(1), scratch / "a.hands");
+    SQLite::Database writer{to_utf8(scratch / "a.hands"), SQLite::OPEN_READWRITE};
+    writer.exec("PRAGMA synchronous = OFF; BEGIN; UPDATE details SET json = '{ }'");
+    old.seek(1500ms);
+    EXPECT_TRUE(std::filesystem::exists(scratch / "a.hands-journal"));
+    writer.exec("COMMIT");
+}
+
 TEST(Recorder, LeavesAnOldFileAloneUntilTheNewOneHasAFrame) {
     const Scratch scratch;
     const auto path = scratch.write("a.hands", "old");

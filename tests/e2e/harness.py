@@ -95,14 +95,7 @@ class App:
     def __enter__(self):
         return self
 
-    def handles_termination(self):
-        caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]
-        return int(caught, 16) >> (signal.SIGTERM - 1) & 1
-
     def __exit__(self, failure, *_):
-        # Until its first frame is done, the signal simply ends the program.
-        if failure is None:
-            eventually(lambda: self.process.poll() is not None or self.handles_termination(), "the first frame")
         self.process.send_signal(signal.SIGTERM)
         try:
             status = self.process.wait(30)

@@ -190,10 +190,6 @@ def board(folder):
         for depth in (0.04, -0.01, 0.04):
             put("index_tip", panel.place(pixel) + np.array([0, 0, depth]))
 
-    def await_no_notice():
-        """A notice moves the buttons down until it fades."""
-        eventually(lambda: "Dismiss" not in read_text(SCREEN.capture().crop((0, 1000, 540, 1200))), "the notice to go")
-
     def aim(target, curls):
         shoulder = np.array([0.16, -0.2, 0.05])
         put("index_proximal", shoulder + 0.5 * (target - shoulder), curls=curls)
@@ -230,11 +226,9 @@ def board(folder):
         poke(panel.words["Mark"])
         poke(panel.words["Keep"])
         kept = app.expect("note: Saved .* as (.+)")[1]
-        await_no_notice()
         poke(panel.words["Record"])
         app.await_state("recording to", "")
         await_frames(1)
-        await_no_notice()
         for path in (recorded, kept):
             stored = report("check", path)
             assert (stored["origin"], len(stored["markers"])) == ("openxr", 1), stored
