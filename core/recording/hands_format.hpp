@@ -5,6 +5,8 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 
+#include <filesystem>
+
 /// What the reader and the writer of .hands files share. docs/formats.md describes the format.
 namespace handscope::hands_format {
 
@@ -20,6 +22,10 @@ CREATE INDEX chunks_by_start ON chunks(start_ns);
 
 /// Long enough to outlast another program's commit.
 inline constexpr int busy_timeout_ms = 10'000;
+
+inline std::filesystem::path journal_of(std::filesystem::path path) {
+    return path += "-journal";
+}
 
 inline void store_details(SQLite::Database& database, const Details& details) {
     SQLite::Statement store{database, "INSERT OR REPLACE INTO details VALUES (0, ?)"};

@@ -141,7 +141,7 @@ void HandsReader::read(std::size_t chunk, Chunk& frames) const try {
 std::shared_ptr<const Recording> open_hands_file(const std::filesystem::path& path) try {
     // Reading through a writable connection undoes a commit that a crash cut short. The one that we keep is not
     // writable, or it would take the journal of a new file of the same name for its own.
-    if (std::error_code ignored; std::filesystem::exists(std::filesystem::path{path} += "-journal", ignored)) {
+    if (std::error_code ignored; std::filesystem::exists(hands_format::journal_of(path), ignored)) {
         scalar(*connect(path, SQLite::OPEN_READWRITE), "PRAGMA user_version");
     }
     const auto database = connect(path, SQLite::OPEN_READONLY);

@@ -117,7 +117,7 @@ private:
         table_->sync_and_close();
         // SQLite would undo an older file's unfinished commit in this one.
         std::error_code none;
-        std::filesystem::remove(std::filesystem::path{path_} += "-journal", none);
+        std::filesystem::remove(hands_format::journal_of(path_), none);
         file_.commit();
     }
 
