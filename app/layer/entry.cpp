@@ -129,10 +129,10 @@ XrResult XRAPI_CALL destroy_instance(XrInstance handle) {
     }
     const auto destroy = instance->next.xrDestroyInstance;
     instance->facts->is_destroyed = 1;
-    const auto is_within = [&](const auto& child) { return child.session->instance == instance; };
-    all.trackers.remove_if(is_within);
-    all.spaces.remove_if(is_within);
-    all.sessions.remove_if([&](const Session& session) { return session.instance == instance; });
+    all.sessions.remove_children(instance, [&](const Session& session) {
+        all.trackers.remove_children(&session);
+        all.spaces.remove_children(&session);
+    });
     // First, because the runtime may give the same handle to another thread at once.
     all.instances.remove(handle);
     return destroy(handle);

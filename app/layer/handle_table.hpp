@@ -12,6 +12,8 @@ template <class Handle, class Value>
 class HandleTable {
     struct Node {
         std::atomic<Handle> handle{};
+        /// Apart from the value, which only its own handle's threads may read.
+        std::atomic<const void*> parent = nullptr;
         std::atomic<bool> is_taken = true;
         std::optional<Value> value;
         Node* next = nullptr;
@@ -23,6 +25,11 @@ public:
     void add(Make make) {
         Node& node = take_node();
         const Handle handle = make(node.value.emplace());
+        if constexpr (requires { node.value->session; }) {
+            node.parent = node.value->session;
+        } else if constexpr (requires { node.value->instance; }) {
+            node.parent = node.value->instance;
+        }
         node.handle = handle;
         if (handle == Handle{}) {
             release(node);
@@ -45,11 +52,12 @@ public:
         }
     }
 
-    /// For the handles that end with their parent.
-    template <class Matches>
-    void remove_if(Matches matches) {
+    /// For the handles that end with their session or instance. `before_each` gets their values.
+    template <class Action = void (*)(const Value&)>
+    void remove_children(const void* parent, Action before_each = [](const Value&) {}) {
         for (Node* node = first_; node != nullptr; node = node->next) {
-            if (node->handle != Handle{} && matches(*node->value)) {
+            if (node->parent == parent) {
+                before_each(*node->value);
                 release(*node);
             }
         }
@@ -81,6 +89,7 @@ private:
 
     static void release(Node& node) {
         node.handle = Handle{};
+        node.parent = nullptr;
         node.value.reset();
         node.is_taken = false;
     }

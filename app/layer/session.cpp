@@ -95,10 +95,10 @@ XrResult in_session(XrSession handle, Action call) {
 XrResult XRAPI_CALL destroy_session(XrSession handle) {
     return in_session(handle, [&](const Instance& instance, const Session* session) {
         if (session != nullptr) {
-            const auto is_within = [&](const auto& child) { return child.session == session; };
+
             destroy_anchors(*session);
-            state().trackers.remove_if(is_within);
-            state().spaces.remove_if(is_within);
+            state().trackers.remove_children(session);
+            state().spaces.remove_children(session);
             state().sessions.remove(handle);
             instance.facts->session_state = XR_SESSION_STATE_UNKNOWN;
             instance.facts->is_running = 0;

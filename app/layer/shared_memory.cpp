@@ -14,6 +14,12 @@
 #include <unistd.h>
 #endif
 
+#ifdef __SANITIZE_THREAD__
+// ThreadSanitizer takes every clone for a fork, and cannot survive one that shares memory. It misses this alias.
+extern "C" int __clone(int (*)(void*), void*, int, void*, ...);
+#define clone __clone
+#endif
+
 namespace handscope::layer {
 
 SharedMemory::SharedMemory(SharedMemory&& other) noexcept

@@ -158,10 +158,9 @@ def test_a_recording_survives_the_runtime_and_ctrl_c(runtime, tmp_path):
 def test_a_runtime_that_hangs_cannot_keep_us_from_exiting(runtime):
     runtime.set(hangs=True)
     # The stuck thread's memory is never freed, by design.
-    assert (
-        report("doctor", "--wait", 1, status=1, env={"ASAN_OPTIONS": "detect_leaks=0"})["steps"][-1]["name"]
-        == "session running"
-    )
+    # The thread that is left inside the runtime neither frees anything nor joins the exit.
+    unchecked = {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "report_bugs=0"}
+    assert report("doctor", "--wait", 1, status=1, env=unchecked)["steps"][-1]["name"] == "session running"
 
 
 def live_window(screen, folder, *arguments, **options):
