@@ -66,7 +66,9 @@ def plan_checks() -> list[Check]:
         checks.append(Check(f"clang-tidy {name}", tidy, [*inputs, ROOT / ".clang-tidy"]))
         if name.parts[0] != "tests":
             mingw = [str(DEPS / "windows/bin/x86_64-w64-mingw32-g++"), *options, "-DNOMINMAX", "-DWIN32_LEAN_AND_MEAN"]
-            checks.append(Check(f"Windows {name}", [*mingw, "-fsyntax-only", str(source)], inputs))
+            # The layer is small enough to compile in full.
+            depth = ["-c", "-o", os.devnull] if name.parts[:2] == ("app", "layer") else ["-fsyntax-only"]
+            checks.append(Check(f"Windows {name}", [*mingw, *depth, str(source)], inputs))
     return checks
 
 
