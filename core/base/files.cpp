@@ -66,44 +66,65 @@ void refuse_to_overwrite_input(const fs::path& input, const fs::path& output) {
     }
 }
 
-AtomicFile::AtomicFile(fs::path path, Overwrite overwrite) : path_{std::move(path)}, partial_{path_} {
-    if (std::error_code ignored; fs::exists(path_, ignored)) {
-        if (!fs::is_regular_file(path_, ignored)) {
-            fail("{}: cannot write: it exists and is not a file", to_utf8(path_));
-        }
-        if (overwrite == Overwrite::no) {
-            fail("{}: already exists; pass --force to overwrite it", to_utf8(path_));
-        }
+void check_output(const fs::path& path, Overwrite overwrite) {
+    std::error_code ignored;
+    if (path.has_parent_path() && !fs::is_directory(path.parent_path(), ignored)) {
+        fail("{}: cannot write: there is no such folder", to_utf8(path));
     }
+    if (!fs::exists(fs::symlink_status(path, ignored))) {
+        return;
+    }
+    if (!fs::is_regular_file(path, ignored)) {
+        fail("{}: cannot write: it exists and is not a file", to_utf8(path));
+    }
+    if (is_held(path)) {
+        fail("{}: it is still being recorded; stop that recording, or choose another name", to_utf8(path));
+    }
+    if (overwrite == Overwrite::no) {
+        fail("{}: already exists; pass --force to overwrite it", to_utf8(path));
+    }
+}
+
+AtomicFile::AtomicFile(fs::path path, Overwrite overwrite)
+    : path_{std::move(path)}, overwrite_{overwrite}, partial_{path_} {
+    check_path();
     partial_ += fmt::format(".{:08x}.part", std::random_device{}());
-    stream_.open(partial_, std::ios::binary);
-    check_stream();
+    check(file_.create(partial_, path_));
 }
 
 AtomicFile::~AtomicFile() {
-    stream_.close();
+    file_.close();
     std::error_code ignored;
     fs::remove(partial_, ignored);
 }
 
 void AtomicFile::write(std::string_view text) {
-    stream_.write(text.data(), static_cast<std::streamsize>(text.size()));
-    check_stream();
+    check(file_.write(text));
 }
 
 void AtomicFile::commit() {
-    stream_.close();
-    check_stream();
-    std::error_code error;
-    fs::rename(partial_, path_, error);
-    if (error) {
-        fail("{}: cannot write: {}", to_utf8(path_), error.message());
-    }
+    check(file_.close());
+    put_in_place();
 }
 
-void AtomicFile::check_stream() const {
-    if (!stream_) {
-        fail("{}: cannot write: {}", to_utf8(path_), last_system_error());
+void AtomicFile::commit_and_hold() {
+    file_.hold();
+    put_in_place();
+}
+
+void AtomicFile::put_in_place() {
+    std::error_code error = rename_unless_taken(partial_, path_);
+    if (error == std::errc::file_exists) {
+        check_path();
+        fs::rename(partial_, path_, error);
+    }
+    check(error);
+}
+
+void AtomicFile::check(const std::error_code& error) const {
+    if (error) {
+        fail("{}: cannot write: {}", to_utf8(path_),
+             error == std::errc::no_space_on_device ? "the disk is full" : error.message());
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/native_file.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -33,7 +35,10 @@ void refuse_to_overwrite_input(const std::filesystem::path& input, const std::fi
 
 enum class Overwrite : bool { no, yes };
 
-/// A file that appears whole on commit(), or not at all.
+/// Throws an Error if the path is no place for a new file. A recording that is still running is never replaced.
+void check_output(const std::filesystem::path& path, Overwrite overwrite);
+
+/// A file that appears whole on commit(), or not at all. One that replaces another keeps its permissions.
 class AtomicFile {
 public:
     AtomicFile(std::filesystem::path path, Overwrite overwrite);
@@ -42,16 +47,24 @@ public:
     ~AtomicFile();
 
     void write(std::string_view text);
+    /// Throws an Error if the name has been taken meanwhile, unless that file may be replaced.
     void commit();
+    /// For a file that goes on growing under its name. Nothing replaces it as long as this object lives.
+    void commit_and_hold();
+
+    /// Throws where commit() would refuse.
+    void check_path() const { check_output(path_, overwrite_); }
     /// The empty file that commit() puts in place, for a library that writes by name.
     const std::filesystem::path& partial_path() const { return partial_; }
 
 private:
-    void check_stream() const;
+    void put_in_place();
+    void check(const std::error_code& error) const;
 
     std::filesystem::path path_;
+    Overwrite overwrite_;
     std::filesystem::path partial_;
-    std::ofstream stream_;
+    NativeFile file_;
 };
 
 void write_file(const std::filesystem::path& path, std::string_view content, Overwrite overwrite);

@@ -20,4 +20,9 @@ public:
     virtual void finish() = 0;
 };
 
+/// The end of a failure's message. `kept` is empty for a file that has not appeared.
+inline std::string what_is_kept(std::optional<Time> kept) {
+    return kept ? fmt::format("; the first {:.1f} s are kept", to_seconds(*kept)) : "";
+}
+
 } // namespace handscope

@@ -42,31 +42,55 @@ struct Cells {
 
 } // namespace
 
-CsvWriter::CsvWriter(const std::filesystem::path& path, Overwrite overwrite) : file_{path, overwrite} {
-    file_.write(fmt::format("{}", fmt::join(std::views::transform(recording_columns, &CsvColumn::name), ",")));
+CsvWriter::CsvWriter(const std::filesystem::path& path, Overwrite overwrite, Appear appear)
+    : appear_{appear}, file_{path, overwrite} {
+    const auto names = std::span{recording_columns}.first(written_columns) | std::views::transform(&CsvColumn::name);
+    file_.write(fmt::format("{}", fmt::join(names, ",")));
 }
 
 void CsvWriter::write(std::span<const Chunk> chunks, const Details* details) {
     if (details != nullptr) {
         details_ = *details;
+        has_new_details_ = appear_ == Appear::at_once;
     }
     for (const Frame& frame : std::views::join(chunks)) {
         write(frame);
+        if (appear_ == Appear::at_once) {
+            if (!kept_) {
+                file_.commit_and_hold();
+            }
+            kept_ = frame.time;
+        }
     }
 }
 
 void CsvWriter::finish() {
     // The last row's last cell is still open, since only now are the details final.
     text_.clear();
+    append_details();
+    text_ += '\n';
+    write_text();
+    if (!kept_) {
+        file_.commit();
+    }
+}
+
+void CsvWriter::append_details() {
     if (details_ != Details{}) {
-        text_ = '"';
+        text_ += '"';
         for (const char c : details_to_json(details_)) {
             text_.append(c == '"' ? 2 : 1, c);
         }
         text_ += '"';
     }
-    file_.write(text_ + '\n');
-    file_.commit();
+}
+
+void CsvWriter::write_text() {
+    try {
+        file_.write(text_);
+    } catch (const Error& error) {
+        fail("{}{}", error.what(), what_is_kept(kept_));
+    }
 }
 
 void CsvWriter::write(const Frame& frame) {
@@ -89,9 +113,13 @@ void CsvWriter::write(const Frame& frame) {
             } else {
                 text_.append(std::to_underlying(Column::details) - std::to_underlying(Column::space), ',');
             }
+            // A take that is killed has no last row, so it gets its details as it goes.
+            if (std::exchange(has_new_details_, false)) {
+                append_details();
+            }
         }
     }
-    file_.write(text_);
+    write_text();
 }
 
 } // namespace handscope

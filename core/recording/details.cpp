@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/json.hpp"
+#include "core/recording/annotations.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -36,15 +37,13 @@ const Json& member(const Json& object, const char* name, const Json& otherwise) 
 } // namespace
 
 Details excerpt(Details details, Time first, Time last) {
-    std::erase_if(details.markers, [&](const Marker& marker) { return marker.time < first || marker.time > last; });
+    set_annotations(details, annotations_within(annotations_of(details), first, last));
     for (Marker& marker : details.markers) {
         marker.time -= first;
     }
     if (details.labels) {
-        std::erase_if(details.labels->pinches,
-                      [&](const Label& label) { return label.end < first || label.start > last; });
         for (Label& label : details.labels->pinches) {
-            label = {label.side, std::max(label.start, first) - first, std::min(label.end, last) - first};
+            label = {label.side, label.start - first, label.end - first};
         }
     }
     details.clock_offset += first;

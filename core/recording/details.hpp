@@ -38,7 +38,7 @@ inline constexpr auto all_derived = enumerators<Derived, 4>();
 inline constexpr EnumNames<Derived, 4> derived_names{{"palm", "flags", "active", "focused"}};
 inline constexpr EnumNames<Derived, 4> derived_rules{{
     "the palm is put in the middle of the middle metacarpal",
-    "every pose that is given counts as VALID and TRACKED",
+    "every pose that is given counts as VALID and TRACKED, unless the file marks it as lost",
     "a hand counts as active when any of its flags is set",
     "the session counts as focused",
 }};
@@ -59,6 +59,14 @@ struct Details {
 
 /// The fact that stands in for details that a damaged file has lost.
 inline constexpr std::string_view lost_details_fact = "Details lost";
+/// The facts that say that a file ended in the middle of a frame, and that the unit of its times was inferred.
+inline constexpr std::string_view cut_off_fact = "Cut off";
+inline constexpr std::string_view time_unit_fact = "Time unit";
+
+inline std::optional<std::string> find_fact(const Details& details, std::string_view name) {
+    const auto found = details.facts.find(std::string{name});
+    return found != details.facts.end() ? std::optional{found->second} : std::nullopt;
+}
 
 /// The details of the part from `first` to `last`, on a clock that starts at `first`.
 Details excerpt(Details details, Time first, Time last);

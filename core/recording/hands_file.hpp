@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/recording/annotations.hpp"
 #include "core/recording/recorder.hpp"
 
 namespace handscope {
@@ -13,8 +14,9 @@ std::shared_ptr<const Recording> open_hands_file(const std::filesystem::path& pa
 
 std::unique_ptr<ChunkWriter> make_hands_writer(const std::filesystem::path& path, Overwrite overwrite, Appear appear);
 
-/// Replaces a file's markers and labels in one transaction. Throws an Error if its other details are not these.
-void update_details(const std::filesystem::path& path, const Details& details);
+/// Changes a file's markers and labels from those of `before` to `after`, in one transaction, and keeps the changes
+/// that others have made meanwhile. Returns what the file then holds. Throws an Error if it is now another recording.
+Annotations update_annotations(const std::filesystem::path& path, const Details& before, const Annotations& after);
 
 /// The frames in a nameless temporary file, which goes when the recording or the process does.
 std::shared_ptr<const Recording> store_temporarily(FrameReader& reader, const Progress& progress);

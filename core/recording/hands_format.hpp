@@ -27,6 +27,10 @@ inline std::filesystem::path journal_of(std::filesystem::path path) {
     return path += "-journal";
 }
 
+inline Details load_details(SQLite::Database& database) {
+    return details_from_json(database.execAndGet("SELECT json FROM details").getString());
+}
+
 inline void store_details(SQLite::Database& database, const Details& details) {
     SQLite::Statement store{database, "INSERT OR REPLACE INTO details VALUES (0, ?)"};
     store.bind(1, details_to_json(details));

@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <random>
 #include <ranges>
 
 namespace handscope {
@@ -33,6 +34,74 @@ std::shared_ptr<SQLite::Database> connect(const std::filesystem::path& path, int
     return database;
 }
 
+/// Reading through a writable connection undoes a commit that a crash cut short.
+void undo_unfinished_commit(const std::filesystem::path& path) {
+    scalar(*connect(path, SQLite::OPEN_READWRITE), "PRAGMA user_version");
+}
+
+/// A folder that only this user can enter, and that goes with its contents.
+class TemporaryFolder {
+public:
+    TemporaryFolder() {
+        if (!std::filesystem::create_directory(path_)) {
+            fail("{}: it exists already", to_utf8(path_));
+        }
+        std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
+    }
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder() { remove(); }
+
+    const std::filesystem::path& path() const { return path_; }
+    void remove() const {
+        std::error_code still_open;
+        std::filesystem::remove_all(path_, still_open);
+    }
+
+private:
+    std::filesystem::path path_ =
+        std::filesystem::temp_directory_path() / fmt::format("handscope-{:08x}", std::random_device{}());
+};
+
+/// For a killed recording that lies where nothing can be written.
+std::shared_ptr<SQLite::Database> connect_to_mended_copy(const std::filesystem::path& path) try {
+    struct Copy {
+        TemporaryFolder folder;
+        std::shared_ptr<SQLite::Database> database;
+    };
+    const auto copy = std::make_shared<Copy>();
+    const std::filesystem::path file = copy->folder.path() / "copy.hands";
+    for (const auto& [from, to] :
+         {std::pair{path, file}, {hands_format::journal_of(path), hands_format::journal_of(file)}}) {
+        std::filesystem::copy_file(from, to);
+        std::filesystem::permissions(to, std::filesystem::perms::owner_write, std::filesystem::perm_options::add);
+    }
+    undo_unfinished_commit(file);
+    copy->database = connect(file, SQLite::OPEN_READONLY);
+    // Where an open file can lose its name, not even a kill leaves the copy behind.
+    copy->folder.remove();
+    return {copy, copy->database.get()};
+} catch (const std::filesystem::filesystem_error& error) {
+    fail("{}: the recording was cut short, and cannot be mended where it lies or in the temporary folder: {}",
+         to_utf8(path), error.code().message());
+}
+
+/// The connection is not writable, or it would take the journal of a new file of the same name for its own.
+std::shared_ptr<SQLite::Database> connect_to_read(const std::filesystem::path& path) {
+    if (std::error_code ignored; std::filesystem::exists(hands_format::journal_of(path), ignored)) {
+        try {
+            undo_unfinished_commit(path);
+        } catch (const SQLite::Exception& error) {
+            constexpr std::array unwritable{SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_IOERR};
+            if (!std::ranges::contains(unwritable, error.getErrorCode())) {
+                throw;
+            }
+            return connect_to_mended_copy(path);
+        }
+    }
+    return connect(path, SQLite::OPEN_READONLY);
+}
+
 } // namespace
 
 HandsReader::HandsReader(std::shared_ptr<SQLite::Database> database, const std::string& name)
@@ -56,7 +125,7 @@ void HandsReader::check_format(const std::string& name) const {
 
 void HandsReader::read_details() {
     try {
-        details_ = details_from_json(database_->execAndGet("SELECT json FROM details").getString());
+        details_ = hands_format::load_details(*database_);
     } catch (const std::runtime_error& error) {
         details_.facts[std::string{lost_details_fact}] = error.what();
     }
@@ -139,12 +208,7 @@ void HandsReader::read(std::size_t chunk, Chunk& frames) const try {
 }
 
 std::shared_ptr<const Recording> open_hands_file(const std::filesystem::path& path) try {
-    // Reading through a writable connection undoes a commit that a crash cut short. The one that we keep is not
-    // writable, or it would take the journal of a new file of the same name for its own.
-    if (std::error_code ignored; std::filesystem::exists(hands_format::journal_of(path), ignored)) {
-        scalar(*connect(path, SQLite::OPEN_READWRITE), "PRAGMA user_version");
-    }
-    const auto database = connect(path, SQLite::OPEN_READONLY);
+    const auto database = connect_to_read(path);
     // Only with writable_schema does SQLite open a file that was cut short.
     database->exec("PRAGMA writable_schema = ON; PRAGMA cell_size_check = ON");
     return std::make_shared<HandsReader>(database, to_utf8(path));
@@ -155,13 +219,17 @@ std::shared_ptr<const Recording> open_hands_file(const std::filesystem::path& pa
          error.what());
 }
 
-void update_details(const std::filesystem::path& path, const Details& details) try {
+Annotations update_annotations(const std::filesystem::path& path, const Details& before, const Annotations& after) try {
     const auto database = connect(path, SQLite::OPEN_READWRITE);
-    const Details stored = HandsReader{database, to_utf8(path)}.details();
-    if (stored.facts != details.facts || stored.clock_offset != details.clock_offset) {
+    SQLite::Transaction transaction{*database, SQLite::TransactionBehavior::IMMEDIATE};
+    Details stored = HandsReader{database, to_utf8(path)}.details();
+    if (stored.facts != before.facts || stored.clock_offset != before.clock_offset) {
         fail("{}: the file has changed since it was opened, so it is left as it is", to_utf8(path));
     }
-    hands_format::store_details(*database, details);
+    set_annotations(stored, merge_annotations(annotations_of(before), after, annotations_of(stored)));
+    hands_format::store_details(*database, stored);
+    transaction.commit();
+    return annotations_of(stored);
 } catch (const SQLite::Exception& error) {
     fail("{}: cannot write: {}", to_utf8(path), error.what());
 }

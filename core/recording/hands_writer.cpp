@@ -32,7 +32,7 @@ public:
 
     /// All or nothing.
     void append(std::span<const Chunk> chunks, const Details* details) {
-        SQLite::Transaction transaction{*database_};
+        SQLite::Transaction transaction{*database_, SQLite::TransactionBehavior::IMMEDIATE};
         SQLite::Statement insert{*database_, "INSERT INTO chunks VALUES (?, ?, ?, ?)"};
         std::int64_t id = next_id_;
         for (const Chunk& chunk : chunks) {
@@ -45,16 +45,30 @@ public:
             insert.reset();
         }
         if (details != nullptr) {
-            hands_format::store_details(*database_, *details);
+            store(*details);
         }
         transaction.commit();
         next_id_ = id;
+        if (details != nullptr) {
+            own_annotations_ = annotations_of(*details);
+        }
     }
 
     const std::shared_ptr<SQLite::Database>& database() const { return database_; }
 
 private:
+    /// A window may have the growing file open, and have put markers of its own in it.
+    void store(Details details) {
+        if (own_annotations_) {
+            const Annotations stored = annotations_of(hands_format::load_details(*database_));
+            set_annotations(details, merge_annotations(*own_annotations_, annotations_of(details), stored));
+        }
+        hands_format::store_details(*database_, details);
+    }
+
     std::shared_ptr<SQLite::Database> database_;
+    /// As last written. Empty until there are details.
+    std::optional<Annotations> own_annotations_;
     ChunkCodec codec_;
     std::int64_t next_id_ = 0;
 };
@@ -115,10 +129,15 @@ private:
 
     void appear() {
         table_->sync_and_close();
-        // SQLite would undo an older file's unfinished commit in this one.
+        // SQLite would undo an older file's unfinished commit in this one. A file that stays keeps its journal.
+        file_.check_path();
         std::error_code none;
         std::filesystem::remove(hands_format::journal_of(path_), none);
-        file_.commit();
+        if (appear_ == Appear::at_once) {
+            file_.commit_and_hold();
+        } else {
+            file_.commit();
+        }
     }
 
     template <class Action>
@@ -126,8 +145,7 @@ private:
         try {
             action();
         } catch (const SQLite::Exception& error) {
-            fail("{}: cannot write: {}{}", to_utf8(path_), cause_of(error),
-                 kept_ ? fmt::format("; the first {:.1f} s are kept", to_seconds(*kept_)) : "");
+            fail("{}: cannot write: {}{}", to_utf8(path_), cause_of(error), what_is_kept(kept_));
         }
     }
 

@@ -22,7 +22,7 @@ std::unique_ptr<ChunkWriter> writer_for(const std::filesystem::path& path, Overw
     if (extension_of(path) != ".csv") {
         fail("{}: a recording's name must end in .hands or .csv", to_utf8(path));
     }
-    return std::make_unique<CsvWriter>(path, overwrite);
+    return std::make_unique<CsvWriter>(path, overwrite, appear);
 }
 
 } // namespace
@@ -128,7 +128,8 @@ bool Recorder::write_next_batch(std::vector<Chunk>& batch) {
     batch.swap(queue_);
     const bool is_last = is_stopping_;
     std::optional<Details> details;
-    if (has_new_details_ && (!batch.empty() || is_last)) {
+    // They count from the first frame, which an urgent recorder has written or is about to.
+    if (has_new_details_ && (!batch.empty() || is_last || (is_urgent_ && frames_ > 0))) {
         details = excerpt(details_, first_, Time::max());
         has_new_details_ = false;
     }

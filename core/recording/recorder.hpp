@@ -11,7 +11,7 @@ namespace handscope {
 
 class ChunkWriter;
 
-/// When a .hands file comes into being. A CSV file always waits until it is whole.
+/// When the file comes into being.
 enum class Appear : std::uint8_t {
     /// With the first frame, growing every second, so that a crash costs only the last two.
     at_once,

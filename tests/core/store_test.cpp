@@ -112,11 +112,53 @@ TEST(Store, KeepsDetailsAsTextThroughBothFormats) {
     convert(scratch / "a.hands", scratch / "b.csv");
     convert(scratch / "b.csv", scratch / "c.hands");
     EXPECT_EQ(details_of(scratch / "c.hands"), some_details());
-    EXPECT_THAT(error_of([&] { update_details(scratch / "c.hands", {}); }), HasSubstr("has changed since"));
-    update_details(scratch / "c.hands", {.facts = some_details().facts, .markers = {{1ms, "new"}}});
+    EXPECT_THAT(error_of([&] { update_annotations(scratch / "c.hands", {}, {}); }), HasSubstr("has changed since"));
+    update_annotations(scratch / "c.hands", some_details(), {.markers = {{1ms, "new"}}});
     EXPECT_EQ(details_of(scratch / "c.hands").markers, (std::vector<Marker>{{1ms, "new"}}));
     EXPECT_EQ(frames_of(scratch / "c.hands"), simulated_seconds(1));
     EXPECT_EQ(scratch.file_count(), 3);
+}
+
+RC_GTEST_PROP(Store, TwoWritersChangesToMarkersAndLabelsBothHold, (const std::vector<std::uint8_t>& fates)) {
+    Annotations before{.labels = Labels{}};
+    std::array<Annotations, 2> changed{before, before};
+    Annotations wanted = before;
+    const auto add = [](Annotations& to, Time time) {
+        to.markers.push_back({time, "same text"});
+        to.labels->pinches.push_back({Side::left, time, time + 1s});
+    };
+    for (Time time{}; const std::uint8_t fate : fates) {
+        time += 1ms;
+        const std::array has{(fate & 1U) != 0, (fate & 2U) != 0};
+        const bool was_there = (fate & 4U) != 0;
+        for (const auto& [list, is_in] : {std::pair{&before, was_there},
+                                          {&changed[0], has[0]},
+                                          {&changed[1], has[1]},
+                                          {&wanted, was_there ? has[0] && has[1] : has[0] || has[1]}}) {
+            if (is_in) {
+                add(*list, time);
+            }
+        }
+    }
+    const Scratch scratch;
+    const Details opened{.markers = before.markers, .labels = before.labels};
+    save(simulated_seconds(1), scratch / "a.hands", opened);
+    update_annotations(scratch / "a.hands", opened, changed[0]);
+    RC_ASSERT(static_cast<bool>(update_annotations(scratch / "a.hands", opened, changed[1]) == wanted));
+    RC_ASSERT(static_cast<bool>(annotations_of(details_of(scratch / "a.hands")) == wanted));
+}
+
+TEST(Store, ARunningRecorderKeepsTheMarkersThatAWindowPutsInItsFile) {
+    const Scratch scratch;
+    Recorder recorder{scratch / "a.hands", Overwrite::no};
+    recorder.add({});
+    while (!std::filesystem::exists(scratch / "a.hands")) {
+        std::this_thread::yield();
+    }
+    update_annotations(scratch / "a.hands", {}, {.markers = {{0s, "the window's"}}});
+    recorder.set_details({.markers = {{1s, "the recorder's"}}});
+    recorder.finish();
+    EXPECT_EQ(details_of(scratch / "a.hands").markers.size(), 2U);
 }
 
 TEST(Store, ARangeIsSavedWithItsOwnMarkersAndLabels) {
