@@ -54,7 +54,7 @@ Checked check_recording(std::string name, FrameReader& reader, const std::functi
         }
     }
     Checked checked{std::move(name), origin, reader.details(), monitor->report()};
-    add_damage(checked.report.findings, reader.damage(), checked.details);
+    add_damage(checked.report.findings, reader.damage(), checked.details, checked.report.statistics.duration);
     return checked;
 }
 

@@ -1,5 +1,7 @@
 #include "core/health/fault_log.hpp"
 
+#include "core/recording/length_unit.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -103,6 +105,7 @@ HandFinding FaultLog::join(FaultCode code, std::optional<Side> side, std::span<c
                                           : " (in one frame)";
     finding.message = describe(*worst, finding.joints) + extent + '.';
     finding.remedy = remedy_for(worst->symptom);
+    finding.value = worst->value;
     return finding;
 }
 
@@ -123,7 +126,8 @@ void FaultLog::add_findings(std::optional<Side> side, std::vector<HandFinding>& 
     sort_gravest_first(findings);
 }
 
-void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& damage, const Details& details) {
+void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& damage, const Details& details,
+                Time end) {
     constexpr std::string_view remedy = "The rest of the recording is whole. Restore the file from a copy, or keep "
                                         "what is left with handscope convert.";
     for (const Damage& part : damage) {
@@ -138,15 +142,28 @@ void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& d
                             fmt::format("This part of the file is damaged and was skipped; {}.", part.cause),
                             remedy});
     }
-    if (const auto lost = details.facts.find(std::string{lost_details_fact}); lost != details.facts.end()) {
+    if (const auto lost = find_fact(details, lost_details_fact)) {
         findings.push_back({FaultCode::damaged_chunk,
                             {},
                             {},
                             {TimeSpan{}},
-                            fmt::format("The file's details, markers and labels are damaged: {}.", lost->second),
+                            fmt::format("The file's details, markers and labels are damaged: {}.", *lost),
                             remedy});
     }
+    if (const auto cut = find_fact(details, cut_off_fact)) {
+        findings.push_back({FaultCode::cut_off,
+                            {},
+                            {},
+                            {{end, end}},
+                            fmt::format("The end is missing: {}.", *cut),
+                            "Its writer was killed or ran out of room, or a copy stopped early. The rest is whole."});
+    }
     sort_gravest_first(findings);
+}
+
+std::optional<Unit> unit_that_fits(const HandFinding& finding, const ImportOptions& read_with) {
+    return finding.code == FaultCode::hand_scale ? unit_that_fits(finding.value, read_with.unit.value_or(Unit::m))
+                                                 : std::nullopt;
 }
 
 } // namespace handscope

@@ -9,13 +9,13 @@ namespace handscope {
 // clang-format off
 enum class FaultCode : std::uint8_t {
     non_finite, bad_orientation, invalid_joints, wrong_hand, hand_scale, damaged_chunk,
-    frozen, jump, bad_radius, uniform_radii, bone_axis, bone_roll, bone_length, palm_placement, active_unfocused,
+    frozen, jump, bad_radius, uniform_radii, bone_axis, bone_roll, bone_length, palm_placement, active_unfocused, cut_off,
     tracking_loss, estimate, frame_gap, jitter, no_hands,
 };
-inline constexpr std::size_t fault_code_count = 20;
+inline constexpr std::size_t fault_code_count = 21;
 inline constexpr EnumNames<FaultCode, fault_code_count> fault_code_names{{
     "non-finite", "bad-orientation", "invalid-joints", "wrong-hand", "hand-scale", "damaged-chunk",
-    "frozen", "jump", "bad-radius", "uniform-radii", "bone-axis", "bone-roll", "bone-length", "palm-placement", "active-unfocused",
+    "frozen", "jump", "bad-radius", "uniform-radii", "bone-axis", "bone-roll", "bone-length", "palm-placement", "active-unfocused", "cut-off",
     "tracking-loss", "estimated", "frame-gap", "jitter", "no-hands",
 }};
 // clang-format on
@@ -48,6 +48,8 @@ struct HandFinding {
     std::vector<TimeSpan> spans;
     std::string message;
     std::string_view remedy;
+    /// The worst value that raised it. For `hand-scale` that is the size against an average hand.
+    float value = 0;
 
     Severity severity() const { return severity_of(code); }
     Time start() const { return spans.front().start; }
@@ -58,7 +60,11 @@ inline std::string_view hand_name(std::optional<Side> side) {
     return side ? side_names[*side] : "both";
 }
 
-/// Adds a finding for each damaged part of the file, and puts the gravest first.
-void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& damage, const Details& details);
+/// Adds a finding for each damaged or missing part of a file whose frames last until `end`, and puts the gravest first.
+void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& damage, const Details& details,
+                Time end);
+
+/// The unit in which a CSV file's `hand-scale` finding would go away, if there is one.
+std::optional<Unit> unit_that_fits(const HandFinding& finding, const ImportOptions& read_with);
 
 } // namespace handscope

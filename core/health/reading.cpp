@@ -95,7 +95,7 @@ float measure_scale(const Reading& reading) {
         human += static_cast<int>(length >= smallest_scale * usual_lengths[joint]) &
                  static_cast<int>(length <= largest_scale * usual_lengths[joint]);
     }
-    if (2 * human > bones.size() || bones.size() < 8) {
+    if (2 * human > bones.size() || bones.size() < fewest_bones_to_measure) {
         return 1;
     }
     std::array<float, joint_count> ratios{};

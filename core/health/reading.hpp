@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/hand/proportions.hpp"
 #include "core/health/fault_log.hpp"
 
 namespace handscope {
@@ -22,11 +23,6 @@ struct Reading {
 
 /// Checks flags, finiteness, quaternions, size and radii, none of which needs another frame.
 void read_hand(const Hand& hand, bool focused, Reading& reading, FaultLog& log);
-
-/// From a joint's parent on an average hand, in metres.
-inline constexpr PerJoint<float> usual_lengths{{0.050F, 0,      0.038F, 0.040F, 0.033F, 0.024F, 0.032F, 0.066F, 0.040F,
-                                                0.024F, 0.020F, 0.028F, 0.065F, 0.045F, 0.028F, 0.022F, 0.028F, 0.059F,
-                                                0.042F, 0.027F, 0.022F, 0.033F, 0.052F, 0.033F, 0.020F, 0.020F}};
 
 inline constexpr PerJoint<Joint> parents = [] {
     PerJoint<Joint> table;

@@ -48,8 +48,7 @@ Wording wording_of(Symptom symptom) {
             "engine, pass --axes unity."};
     case Symptom::hand_size:
         return {hand_scale, "The hand is {value:.3g} times the size of an average one",
-                "Joints must be in metres, with no world scale. For a CSV file in other units, pass --units cm or "
-                "--units mm."};
+                "Joints must be in metres, with no world scale."};
     case Symptom::frozen:
         return {frozen, "The pose of {joints} does not change at all while TRACKED",
                 "Real tracking always trembles, so this is a stale or synthetic pose. Check whether controllers stand "

@@ -5,7 +5,7 @@
 namespace handscope {
 
 // clang-format off
-/// In the order that we write them.
+/// In the order that we write them, and then those that we only read.
 enum class Column : std::uint8_t {
     time_s, hand, joint, px, py, pz, qx, qy, qz, qw, radius, flags,
     active, focused, origin,
@@ -13,10 +13,12 @@ enum class Column : std::uint8_t {
     space, data_source, interaction_pinch, aim_pinch,
     head_px, head_py, head_pz, head_qx, head_qy, head_qz, head_qw, head_flags,
     details,
+    tracked, valid, confidence,
 };
+inline constexpr std::size_t written_columns = std::to_underlying(Column::details) + 1;
 
 inline constexpr auto recording_columns = std::to_array<CsvColumn>({
-    {"time_s", true, false, "time t seconds"},
+    {"time_s", true, false, "time t timestamp seconds timems timeus timens"},
     {"hand", true, false, "side handedness"},
     {"joint", true, false, "jointname jointid bone"},
     {"px", true, true, "x posx positionx"}, {"py", true, true, "y posy positiony"}, {"pz", true, true, "z posz positionz"},
@@ -31,8 +33,11 @@ inline constexpr auto recording_columns = std::to_array<CsvColumn>({
     {"head_qx", false, true}, {"head_qy", false, true}, {"head_qz", false, true}, {"head_qw", false, true},
     {"head_flags", false, true},
     {"recording_details", false},
+    {"tracked", false, true, "istracked handtracked ishandtracked istracking hastrackingdata"},
+    {"valid", false, true, "isvalid isdatavalid posevalid"},
+    {"confidence", false, true, "trackingconfidence handconfidence"},
 });
 // clang-format on
-static_assert(recording_columns.size() == std::to_underlying(Column::details) + 1);
+static_assert(recording_columns.size() == std::to_underlying(Column::confidence) + 1);
 
 } // namespace handscope

@@ -1,121 +1,21 @@
 #include "core/recording/csv_reader.hpp"
 
-#include "core/base/text.hpp"
+#include "core/base/files.hpp"
 #include "core/recording/csv_columns.hpp"
 #include "core/recording/derive.hpp"
-#include "core/recording/joint_spelling.hpp"
 
-#include <bitset>
+#include <algorithm>
 
 namespace handscope {
 
 namespace {
 
-constexpr std::size_t at(Column column, std::size_t later = 0) {
-    return std::to_underlying(column) + later;
-}
+constexpr std::size_t frames_to_read_ahead = 16;
 
-/// The current row's cells as values.
-class Row {
-public:
-    explicit Row(const CsvTable& table) : table_{table} {}
-
-    bool has(Column column) const { return table_.has(at(column)); }
-    bool filled(Column column) const { return table_.filled(at(column)); }
-    float number(Column column, std::size_t later = 0) const { return table_.number(at(column, later)); }
-
-    /// Cells may be left empty for a value that its flags do not call valid.
-    glm::vec3 vector(Column first, bool valid) const {
-        if (!valid && !filled(first)) {
-            return glm::vec3{0};
-        }
-        return {number(first), number(first, 1), number(first, 2)};
-    }
-
-    /// With no column of flags, what is filled in counts as tracked.
-    Location location(Column position, Column orientation, Column flags) const {
-        Location location;
-        location.flags.bits =
-            has(flags) ? bits(flags, fully_tracked.bits)
-                       : static_cast<std::uint8_t>((filled(orientation) ? 5 : 0) + (filled(position) ? 10 : 0));
-        location.pose.position = vector(position, location.flags.has(Flag::position_valid));
-        if (location.flags.has(Flag::orientation_valid) || filled(orientation)) {
-            const glm::vec3 axis = vector(orientation, true);
-            location.pose.orientation = glm::quat{number(orientation, 3), axis};
-        }
-        return location;
-    }
-
-    std::uint8_t bits(Column column, std::uint8_t all) const {
-        const float value = number(column);
-        if (!(value >= 0 && value <= static_cast<float>(all)) || value != static_cast<float>(static_cast<int>(value))) {
-            table_.reject(at(column), fmt::format("a whole number from 0 to {}", all));
-        }
-        return static_cast<std::uint8_t>(value);
-    }
-
-    bool truth(Column column) const {
-        const std::string_view text = table_.text(at(column));
-        if (text.front() > '9') {
-            constexpr std::array<std::string_view, 4> words{"false", "true", "no", "yes"};
-            if (const auto word = std::ranges::find(words, lower_case(text)); word != words.end()) {
-                return (word - words.begin()) % 2 == 1;
-            }
-        }
-        return bits(column, 1) == 1;
-    }
-
-    template <class Key, std::size_t Size>
-    void update(Key& key, Column column, const EnumNames<Key, Size>& names) const {
-        const std::string_view text = table_.text(at(column));
-        if (!text.empty() && text != names[key]) {
-            const auto found = find_named(names, lower_case(text));
-            if (!found) {
-                table_.reject(at(column), fmt::format("one of {}", fmt::join(names, ", ")));
-            }
-            key = *found;
-        }
-    }
-
-    void update(std::optional<float>& value, Column column) const {
-        if (filled(column)) {
-            value = number(column);
-        }
-    }
-
-private:
-    const CsvTable& table_;
-};
-
-void read_velocities(const Row& row, JointSample& sample) {
-    sample.velocity_flags.bits =
-        row.filled(Column::velocity_flags)
-            ? row.bits(Column::velocity_flags, both_velocities.bits)
-            : static_cast<std::uint8_t>((row.filled(Column::vx) ? 1 : 0) + (row.filled(Column::wx) ? 2 : 0));
-    sample.linear_velocity = row.vector(Column::vx, sample.velocity_flags.has(VelocityFlag::linear_valid));
-    sample.angular_velocity = row.vector(Column::wx, sample.velocity_flags.has(VelocityFlag::angular_valid));
-}
-
-/// What belongs to a hand or a frame may stand on any of its rows.
-void read_shared_values(const Row& row, Hand& hand, Frame& frame) {
-    if (row.filled(Column::focused)) {
-        frame.focused = row.truth(Column::focused);
-    }
-    row.update(frame.origin, Column::origin, origin_names);
-    row.update(frame.space, Column::space, space_names);
-    if (row.filled(row.has(Column::head_flags) ? Column::head_flags : Column::head_px)) {
-        frame.head = row.location(Column::head_px, Column::head_qx, Column::head_flags);
-    }
-    row.update(hand.data_source, Column::data_source, data_source_names);
-    row.update(hand.interaction_pinch, Column::interaction_pinch);
-    row.update(hand.aim_pinch, Column::aim_pinch);
-}
-
-void convert(Frame& frame, const ImportOptions& options) {
-    constexpr EnumArray<Unit, float, 3> per_metre{{1, 100, 1000}};
-    const float divisor = per_metre[options.unit];
+void convert(Frame& frame, Unit unit, Axes axes) {
+    const float divisor = units_per_metre[unit];
     // Turning Z round mirrors points, and reverses rotations about X and Y.
-    const float z = options.axes == Axes::unity ? -1.0F : 1.0F;
+    const float z = axes == Axes::unity ? -1.0F : 1.0F;
     const glm::vec3 point_divisor{divisor, divisor, z * divisor};
     const auto convert_pose = [&](Pose& pose) {
         pose.position /= point_divisor;
@@ -133,138 +33,128 @@ void convert(Frame& frame, const ImportOptions& options) {
     }
 }
 
+FrameAssembler::Log log_of(CsvRows& rows, const std::string& name, const ImportOptions& options) {
+    const bool is_ours = rows.is_written_by_handscope();
+    return {.name = name,
+            .read = [&rows](StampedRows& stamped) { return rows.read(stamped); },
+            .time = {is_ours ? options.time_unit.value_or(TimeUnit::s) : options.time_unit, rows.stated_time_unit()},
+            .has_whole_frames = is_ours};
+}
+
 } // namespace
 
 CsvReader::CsvReader(const std::filesystem::path& path, const ImportOptions& options)
-    : table_{path, recording_columns}, options_{options} {
-    if (!next_row()) {
-        table_.reject("there are no rows under the header");
-    }
-    details_.clock_offset = first_time_ = row_time_;
-    for (std::size_t column = at(Column::focused); column < recording_columns.size(); ++column) {
-        const bool is_velocity = column >= at(Column::vx) && column <= at(Column::velocity_flags);
-        (is_velocity ? has_velocities_ : has_shared_columns_) |= table_.has(column);
-    }
-    details_.derived[Derived::flags] = !table_.has(at(Column::flags));
-    details_.derived[Derived::active] = !table_.has(at(Column::active));
-    details_.derived[Derived::focused] = !table_.has(at(Column::focused));
-    if (options != ImportOptions{}) {
+    : name_{to_utf8(path)}, options_{options}, rows_{path}, assembler_{log_of(rows_, name_, options)} {
+    const auto lacks = [&](Column column) { return !rows_.table().has(std::to_underlying(column)); };
+    details_.derived[Derived::flags] = lacks(Column::flags);
+    details_.derived[Derived::active] = lacks(Column::active);
+    details_.derived[Derived::focused] = lacks(Column::focused);
+    if (options.converts_poses()) {
         details_.facts["Converted from"] =
-            fmt::format("{}, {} axes", unit_names[options.unit], axes_names[options.axes]);
+            fmt::format("{}, {} axes", unit_names[options.unit.value_or(Unit::m)], axes_names[options.axes]);
     }
-}
-
-bool CsvReader::next_row() {
-    has_row_ = table_.next_row();
-    if (has_row_ && (time_text_.empty() || table_.text(at(Column::time_s)) != time_text_)) {
-        const Time time = table_.seconds(at(Column::time_s));
-        if (!time_text_.empty() && time < row_time_) {
-            table_.reject(
-                fmt::format("time goes back from {} to {}; sort the rows by time_s", time_text_, to_seconds(time)));
-        }
-        time_text_ = table_.text(at(Column::time_s));
-        row_time_ = time;
+    if (assembler_.time_unit() != TimeUnit::s && !options.time_unit && !rows_.stated_time_unit()) {
+        details_.facts[std::string{time_unit_fact}] = fmt::format(
+            "the times are taken for {}, by the step between its frames", time_unit_titles[assembler_.time_unit()]);
     }
-    return has_row_;
-}
-
-Side CsvReader::read_side() {
-    const std::string_view text = table_.text(at(Column::hand));
-    if (text.empty() || text != side_spellings_[side_]) {
-        side_ =
-            !text.empty() && text == side_spellings_[opposite(side_)] ? opposite(side_) : table_.side(at(Column::hand));
-        side_spellings_[side_] = text;
+    if (!options.unit && !options.takes_any_size && !rows_.is_written_by_handscope()) {
+        unit_check_.emplace();
     }
-    return side_;
-}
-
-Joint CsvReader::read_joint_name() {
-    const std::string_view text = table_.text(at(Column::joint));
-    Joint& joint = successors_[side_][joint_];
-    PerJoint<std::string>& spellings = joint_spellings_[side_];
-    if (text.empty() || text != spellings[joint]) {
-        const auto known = std::ranges::find(spellings, text);
-        const auto found =
-            !text.empty() && known != spellings.end() ? all_joints[known - spellings.begin()] : parse_joint(text);
-        if (!found) {
-            table_.reject(at(Column::joint), "a joint's name, such as index_tip, index-finger-tip or IndexTip");
-        }
-        spellings[joint = *found] = text;
+    while (const Frame* frame = first_frames_.size() < frames_to_read_ahead ? read_frame() : nullptr) {
+        first_frames_.push_back(*frame);
     }
-    return joint_ = joint;
-}
-
-void CsvReader::read_details() {
-    std::string json;
-    // A quote inside a CSV cell is doubled.
-    for (bool skip = false; const char c : table_.text(at(Column::details))) {
-        if (!(c == '"' && std::exchange(skip, !skip))) {
-            json += c;
-        }
-    }
-    try {
-        Details stored = details_from_json(json);
-        for (const Derived part : all_derived) {
-            stored.derived[part] |= details_.derived[part];
-        }
-        stored.facts.merge(details_.facts);
-        details_ = excerpt(std::move(stored), first_time_, Time::max());
-    } catch (const Error& error) {
-        table_.reject(fmt::format("recording_details: {}", error.what()));
+    if (first_frames_.empty()) {
+        rows_.table().reject("the file is cut off before its first frame is whole");
     }
 }
 
 const Frame* CsvReader::next() {
-    if (!has_row_) {
+    return frames_given_ < first_frames_.size() ? &first_frames_[frames_given_++] : read_frame();
+}
+
+const Frame* CsvReader::read_frame() {
+    StampedRows* rows = assembler_.next();
+    if (rows != nullptr && !first_time_) {
+        first_time_ = details_.clock_offset = rows->frame.time;
+    }
+    take_details();
+    if (rows == nullptr || is_cut_off(*rows)) {
+        if (rows != nullptr || rows_.table().has_cut_row()) {
+            details_.facts[std::string{cut_off_fact}] = fmt::format(
+                "the file is cut off at line {}, and is read up to its last whole frame", rows_.table().line_number());
+        }
+        check_unit(nullptr);
         return nullptr;
     }
-    const Row row{table_};
-    const Time time = row_time_;
-    frame_ = {.time = time - first_time_, .focused = true};
-    PerSide<std::bitset<joint_count>> seen;
-    PerSide<std::optional<bool>> stated_active;
-    do {
-        const Side side = read_side();
-        const Joint joint = read_joint_name();
-        if (seen[side][std::to_underlying(joint)]) {
-            // Our own files have every row, so in them a time can belong to two frames.
-            if (seen[Side::left].all() && seen[Side::right].all() && row.has(Column::details)) {
-                break;
-            }
-            table_.reject(
-                fmt::format("a second row for {} {} at time {}", side_names[side], joint_names[joint], time_text_));
-        }
-        seen[side].set(std::to_underlying(joint));
-        Hand& hand = frame_.hands[side];
-        JointSample& sample = hand.joints[joint];
-        static_cast<Location&>(sample) = row.location(Column::px, Column::qx, Column::flags);
-        row.update(sample.reported_radius, Column::radius);
-        if (has_velocities_) {
-            read_velocities(row, sample);
-        }
-        if (has_shared_columns_) {
-            read_shared_values(row, hand, frame_);
-        }
-        if (row.filled(Column::details)) {
-            read_details();
-        }
-        if (row.filled(Column::active)) {
-            stated_active[side] = row.truth(Column::active);
-        }
-        hand.active = stated_active[side].value_or(hand.active || sample.flags != Flags{});
-    } while (next_row() && row_time_ == time);
+    joints_before_ = rows->joints;
+    fill_in(*rows);
+    Frame& frame = rows->frame;
+    frame.time -= *first_time_;
+    if (options_.converts_poses()) {
+        convert(frame, options_.unit.value_or(Unit::m), options_.axes);
+    }
+    check_unit(&frame);
+    return &frame;
+}
 
-    has_seen_palm_ = has_seen_palm_ || seen[Side::left][0] || seen[Side::right][0];
+bool CsvReader::is_cut_off(const StampedRows& rows) {
+    constexpr std::size_t all_rows = 2 * joint_count;
+    if (!assembler_.is_at_end()) {
+        return false;
+    }
+    const std::size_t rows_before = joints_before_[Side::left].count() + joints_before_[Side::right].count();
+    const bool has_cut_row = rows_.table().has_cut_row();
+    if (rows_.is_written_by_handscope() && (rows_before == all_rows || (rows_before == 0 && has_cut_row))) {
+        return rows.row_count() < all_rows;
+    }
+    // Loggers leave out a hand that is lost, but not the end of one.
+    const Side side = rows.last_row.first;
+    const bool ends_in_a_hand = rows.joints[side].count() < joints_before_[side].count();
+    return (has_cut_row && rows.row_count() < rows_before) || (rows_.table().lacks_last_line_end() && ends_in_a_hand);
+}
+
+void CsvReader::fill_in(StampedRows& rows) {
+    constexpr auto palm = std::to_underlying(Joint::palm);
+    rows.frame.focused = rows.focused.value_or(true);
+    has_seen_palm_ = has_seen_palm_ || rows.joints[Side::left][palm] || rows.joints[Side::right][palm];
+    const bool has_flags = rows_.table().has(std::to_underlying(Column::flags));
     for (const Side side : both_sides) {
-        if (!has_seen_palm_ && seen[side].any()) {
-            frame_.hands[side].joints[Joint::palm] = derive_palm(frame_.hands[side]);
+        Hand& hand = rows.frame.hands[side];
+        if (!has_flags && (rows.active[side] == false || is_placeholder(hand))) {
+            for (JointSample& joint : hand.joints) {
+                joint.flags = {};
+            }
+        }
+        hand.active = rows.active[side].value_or(
+            std::ranges::any_of(hand.joints, [](const JointSample& joint) { return joint.flags != Flags{}; }));
+        if (!has_seen_palm_ && rows.joints[side].any()) {
+            hand.joints[Joint::palm] = derive_palm(hand);
             details_.derived[Derived::palm] = true;
         }
     }
-    if (options_ != ImportOptions{}) {
-        convert(frame_, options_);
+}
+
+void CsvReader::take_details() {
+    if (std::optional<Details> stored = rows_.take_details()) {
+        for (const Derived part : all_derived) {
+            stored->derived[part] |= details_.derived[part];
+        }
+        stored->facts.merge(details_.facts);
+        details_ = excerpt(std::move(*stored), *first_time_, Time::max());
     }
-    return &frame_;
+}
+
+/// With no frame, the file has ended.
+void CsvReader::check_unit(const Frame* frame) {
+    if (unit_check_ && frame != nullptr) {
+        unit_check_->add(*frame);
+    }
+    if (unit_check_ && (frame == nullptr || unit_check_->is_settled())) {
+        if (const auto objection = unit_check_->objection()) {
+            fail("{}: {}", name_, *objection);
+        }
+        unit_check_.reset();
+    }
 }
 
 } // namespace handscope

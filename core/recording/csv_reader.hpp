@@ -1,42 +1,41 @@
 #pragma once
 
-#include "core/recording/csv_table.hpp"
-#include "core/recording/reader.hpp"
+#include "core/recording/csv_rows.hpp"
+#include "core/recording/length_unit.hpp"
 
 namespace handscope {
 
+/// Makes frames of a CSV recording's rows: in metres and OpenXR's axes, with what the file leaves out filled in.
 class CsvReader final : public FrameReader {
 public:
     explicit CsvReader(const std::filesystem::path& path, const ImportOptions& options = {});
 
     using FrameReader::next;
     const Frame* next() override;
-    double progress() const override { return table_.progress(); }
+    double progress() const override { return rows_.table().progress(); }
     const Details& details() const override { return details_; }
 
 private:
-    bool next_row();
-    Side read_side();
-    Joint read_joint_name();
-    void read_details();
+    const Frame* read_frame();
+    /// Whether the file ends in the middle of this frame.
+    bool is_cut_off(const StampedRows& rows);
+    void fill_in(StampedRows& rows);
+    void take_details();
+    void check_unit(const Frame* frame);
 
-    CsvTable table_;
+    std::string name_;
     ImportOptions options_;
-    /// Whether the file has any column that belongs to a hand or a frame.
-    bool has_shared_columns_ = false;
-    bool has_velocities_ = false;
-    bool has_row_ = false;
-    std::string time_text_;
-    Time row_time_{};
-    Time first_time_{};
-    /// The file's own spellings so far, and which joint followed which, so that a row costs one comparison.
-    PerSide<std::string> side_spellings_;
-    PerSide<PerJoint<std::string>> joint_spellings_;
-    PerSide<PerJoint<Joint>> successors_;
-    Side side_ = Side::left;
-    Joint joint_ = Joint::palm;
+    CsvRows rows_;
+    FrameAssembler assembler_;
+    std::optional<Time> first_time_;
+    /// Those that the frame before had rows for.
+    PerSide<std::bitset<joint_count>> joints_before_;
     bool has_seen_palm_ = false;
-    Frame frame_;
+    /// Empty once the unit is beyond doubt.
+    std::optional<LengthUnitCheck> unit_check_;
+    /// Read ahead, so that a wrong unit is refused before any frame is given out.
+    std::vector<Frame> first_frames_;
+    std::size_t frames_given_ = 0;
     Details details_;
 };
 

@@ -108,13 +108,17 @@ std::optional<std::string_view> CsvTable::next_line(std::size_t from) {
     std::string_view line = unread_.substr(0, end);
     unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
     ++line_number_;
+    lacks_line_end_ = end == std::string_view::npos;
     line.remove_suffix(line.ends_with('\r') ? 1 : 0);
     return line;
 }
 
-std::string_view CsvTable::with_continuation(std::string_view line) {
+std::optional<std::string_view> CsvTable::with_continuation(std::string_view line) {
     unread_ = {std::to_address(line.begin()), std::to_address(unread_.end())};
     std::size_t closed = line.size();
+    if (lacks_line_end_) {
+        return std::nullopt;
+    }
     // Each round closes one quote, and goes on if another opens before the line ends.
     for (bool is_open = true; is_open;) {
         if (closed = find('"', closed); closed++ == std::string_view::npos) {
@@ -125,7 +129,7 @@ std::string_view CsvTable::with_continuation(std::string_view line) {
         closed = is_open ? end : closed;
     }
     line_number_ += std::ranges::count(unread_.substr(0, closed), line_end_) - 1;
-    return *next_line(closed);
+    return next_line(closed);
 }
 
 [[gnu::noinline]] const char* CsvTable::read_text(const char* at, const char* end, Cell& cell) const {
@@ -170,6 +174,7 @@ std::string_view CsvTable::with_continuation(std::string_view line) {
 
 bool CsvTable::adopt_header(std::string_view line) {
     cells_.assign(columns_.size() + 1, {});
+    headings_.assign(columns_.size(), {});
     row_.clear();
     std::optional<std::size_t> repeated;
     const char* const end = line.data() + line.size();
@@ -194,6 +199,7 @@ bool CsvTable::adopt_header(std::string_view line) {
                     row_[cell->position] = &cells_.back();
                 }
                 *cell = {.is_float = columns_[column].is_float, .has_own_name = is_exact, .position = row_.size()};
+                headings_[column] = bare;
             }
         }
         row_.push_back(cell);
@@ -237,6 +243,18 @@ void CsvTable::find_header() {
          fmt::join(columns_ | std::views::filter(&CsvColumn::required) | std::views::transform(&CsvColumn::name), ","));
 }
 
+/// A last line with no line end is whole unless it stops short of the row before it, or in the middle of a number.
+bool CsvTable::is_cut_off(const Shape& shape) const {
+    if (!lacks_line_end_ || last_shape_.cells == 0 || shape.cells > row_.size()) {
+        return false;
+    }
+    const Cell& last = *row_[shape.cells - 1];
+    const bool stops_early = shape.cells < std::min(last_shape_.cells, row_.size());
+    const bool lacks_last_number = last.is_float && !last.is_number && last_shape_.filled == shape.cells &&
+                                   last.text.find_first_not_of("+-.,0123456789eE") == std::string_view::npos;
+    return shape.ends_in_quotes || stops_early || lacks_last_number;
+}
+
 bool CsvTable::next_row() {
     while (const auto line = next_line()) {
         if (is_comment(*line)) {
@@ -244,12 +262,20 @@ bool CsvTable::next_row() {
         }
         Shape shape = split(*line);
         if (shape.ends_in_quotes) {
-            shape = split(with_continuation(*line));
+            shape = with_continuation(*line).transform([this](auto whole) { return split(whole); }).value_or(shape);
         }
         const auto [cells, filled, ends_in_quotes] = shape;
-        if (filled == 0) {
+        if (filled == 0 && !ends_in_quotes) {
             continue;
         }
+        if (is_cut_off(shape)) {
+            has_cut_row_ = true;
+            return false;
+        }
+        if (ends_in_quotes) {
+            reject("a quote is opened and never closed");
+        }
+        last_shape_ = shape;
         if (filled > row_.size() || cells < required_cells_) {
             reject(fmt::format("{} cells where the header has {}", std::max(filled, std::min(cells, row_.size())),
                                row_.size()));
@@ -263,12 +289,19 @@ bool CsvTable::next_row() {
     return false;
 }
 
-Time CsvTable::seconds(std::size_t column) const {
+double CsvTable::stamp(std::size_t column) const {
     double value = 0;
-    if (!filled(column) || !parse_whole_cell(text(column), value) || !(std::abs(value) <= longest_time_s)) {
+    if (!filled(column) || !parse_whole_cell(text(column), value) || !std::isfinite(value)) {
+        reject(column, "a time");
+    }
+    return value;
+}
+
+Time CsvTable::seconds(std::size_t column) const {
+    if (std::abs(stamp(column)) > longest_time_s) {
         reject(column, "a time in seconds");
     }
-    return from_seconds(value);
+    return from_seconds(stamp(column));
 }
 
 Side CsvTable::side(std::size_t column) const {

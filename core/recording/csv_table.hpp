@@ -27,13 +27,21 @@ public:
     /// `columns` must outlive the table.
     CsvTable(const std::filesystem::path& path, std::span<const CsvColumn> columns);
 
-    /// False at the end of the file.
+    /// False at the end of the file, which may be a last row that is cut off.
     bool next_row();
+    /// These three are for the end of the file.
+    bool has_cut_row() const { return has_cut_row_; }
+    bool lacks_last_line_end() const { return lacks_line_end_; }
+    std::size_t line_number() const { return line_number_; }
 
     bool has(std::size_t column) const { return cells_[column].position != absent; }
+    /// As the file has it, in lower-case letters and digits.
+    const std::string& heading(std::size_t column) const { return headings_[column]; }
     /// Trimmed, without its outer quotes, and good until next_row(). Empty for a column that the file lacks.
     std::string_view text(std::size_t column) const { return cells_[column].text; }
     bool filled(std::size_t column) const { return !text(column).empty(); }
+
+    bool is_number(std::size_t column) const { return cells_[column].is_number; }
 
     /// These reject a cell that holds anything else. `number` is for the columns that are floats.
     float number(std::size_t column) const {
@@ -43,6 +51,8 @@ public:
         return cells_[column].number;
     }
     Time seconds(std::size_t column) const;
+    /// A time in whatever unit.
+    double stamp(std::size_t column) const;
     /// As in "left", "R", "LeftHand" or "XR_HAND_LEFT_EXT".
     Side side(std::size_t column) const;
 
@@ -75,8 +85,9 @@ private:
     /// In the unread text, reading more as needed.
     std::size_t find(char wanted, std::size_t from);
     std::optional<std::string_view> next_line(std::size_t from = 0);
-    /// The line just read, with the lines that a quoted cell of it runs on into.
-    std::string_view with_continuation(std::string_view line);
+    /// The line just read, with the lines that a quoted cell of it runs on into. Empty if the file ends there.
+    std::optional<std::string_view> with_continuation(std::string_view line);
+    bool is_cut_off(const Shape& shape) const;
     bool refill();
     void find_header();
     bool adopt_header(std::string_view line);
@@ -98,7 +109,12 @@ private:
     std::vector<Cell> cells_;
     /// In the file's order.
     std::vector<Cell*> row_;
+    std::vector<std::string> headings_;
     std::size_t required_cells_ = 0;
+    /// The shape of the row before.
+    Shape last_shape_;
+    bool lacks_line_end_ = false;
+    bool has_cut_row_ = false;
 };
 
 } // namespace handscope

@@ -12,4 +12,18 @@ inline JointSample derive_palm(const Hand& hand) {
              {static_cast<std::uint8_t>(base.flags.bits & knuckle.flags.bits)}}};
 }
 
+/// Whether the joints that are given all lie at zero, or all at NaN, which is how many loggers write a lost hand.
+inline bool is_placeholder(const Hand& hand) {
+    int given = 0;
+    for (const JointSample& joint : hand.joints) {
+        if (joint.flags.has(Flag::position_valid)) {
+            if (joint.pose.position != glm::vec3{0} && !std::isnan(joint.pose.position.x)) {
+                return false;
+            }
+            ++given;
+        }
+    }
+    return given > 1;
+}
+
 } // namespace handscope

@@ -14,11 +14,20 @@ inline constexpr EnumNames<Unit, 3> unit_names{{"m", "cm", "mm"}};
 enum class Axes : std::uint8_t { openxr, unity };
 inline constexpr EnumNames<Axes, 2> axes_names{{"openxr", "unity"}};
 
+enum class TimeUnit : std::uint8_t { s, ms, us, ns };
+inline constexpr EnumNames<TimeUnit, 4> time_unit_names{{"s", "ms", "us", "ns"}};
+
 /// How to read the numbers of a CSV file. The other formats define their own.
 struct ImportOptions {
-    Unit unit = Unit::m;
+    /// Empty for metres. A file whose hand is then far from human size is refused, unless `takes_any_size`.
+    std::optional<Unit> unit;
     Axes axes = Axes::openxr;
+    /// Empty for the unit that the file states or shows.
+    std::optional<TimeUnit> time_unit;
+    /// For a reader whose job is to report a hand of the wrong size.
+    bool takes_any_size = false;
 
+    bool converts_poses() const { return unit.value_or(Unit::m) != Unit::m || axes != Axes::openxr; }
     bool operator==(const ImportOptions&) const = default;
 };
 
@@ -58,6 +67,9 @@ public:
 
 /// Whatever is neither .hands nor .json is read as CSV.
 bool is_csv_file(const std::filesystem::path& path);
+
+/// Where one set of options serves several files, it describes only those that are CSV.
+ImportOptions options_for(const std::filesystem::path& path, const ImportOptions& options);
 
 /// A .hands file, an IWER capture (.json) or CSV, timed from its first frame. It has at least one frame.
 std::unique_ptr<FrameReader> open_reader(const std::filesystem::path& path, const ImportOptions& options = {});

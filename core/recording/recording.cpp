@@ -80,8 +80,8 @@ private:
 };
 
 void refuse_options(const std::filesystem::path& path, const ImportOptions& options) {
-    if (options != ImportOptions{}) {
-        fail("{}: --units and --axes are for CSV; this format is always in metres and OpenXR's axes", to_utf8(path));
+    if (options.converts_poses() || options.time_unit.value_or(TimeUnit::s) != TimeUnit::s) {
+        fail("{}: --units, --axes and --time-unit are for CSV; this format defines its own", to_utf8(path));
     }
 }
 
@@ -93,6 +93,10 @@ std::unique_ptr<FrameReader> read_range(std::shared_ptr<const Recording> recordi
 
 bool is_csv_file(const std::filesystem::path& path) {
     return !is_hands_file(path) && extension_of(path) != ".json";
+}
+
+ImportOptions options_for(const std::filesystem::path& path, const ImportOptions& options) {
+    return is_csv_file(path) ? options : ImportOptions{};
 }
 
 std::unique_ptr<FrameReader> open_reader(const std::filesystem::path& path, const ImportOptions& options) {

@@ -1,3 +1,4 @@
+#include "core/sim/simulator.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/recordings.hpp"
 
@@ -67,7 +68,7 @@ TEST(Csv, NamesTheFileTheLineAndTheCause) {
         {with_header("nan,left,wrist,0,0,0,0,0,0,1,,15\n"), "expected a time"},
         {with_header(row + row), "line 3: a second row for left wrist"},
         {with_header(row + "0,left,wrist,0,0,0,0,0,0,1,,15\n"), "time goes back"},
-        {with_header(row + "2,left,wrist,0,0"), "line 3: 5 cells where the header has 12"},
+        {with_header(row + "2,left,wrist,0,0\n"), "line 3: 5 cells where the header has 12"},
         {std::string(17'000'000, 'x'), "longer than"},
     };
     for (const auto& [text, cause] : cases) {
@@ -89,6 +90,81 @@ RC_GTEST_PROP(Csv, ReadsShortDecimalsAsTheStandardLibraryDoes, (std::uint32_t se
         const float read = frame.hands[Side::left].joints[Joint::palm].pose.position.x;
         RC_ASSERT(std::bit_cast<std::uint32_t>(read) == std::bit_cast<std::uint32_t>(wanted[row++]));
     }
+}
+
+/// Both hands at 90 Hz, each of which is lost for a while.
+Chunk patchy_hands() {
+    const Simulator simulator;
+    Chunk frames;
+    for (int index = 0; index < 40; ++index) {
+        Frame& frame = frames.emplace_back(simulator.frame(index));
+        frame.hands[Side::left].active = index >= 3 && (index < 20 || index > 25);
+        frame.hands[Side::right].active = index < 30 || index > 33;
+    }
+    return frames;
+}
+
+/// A row for each joint of an active hand. `stamp` gets the frame's time and the hand's and the row's place in it.
+std::string log_of(const Chunk& frames, const std::function<std::string(Time, int, int)>& stamp) {
+    std::string text = "time,hand,joint,px,py,pz,qx,qy,qz,qw\n";
+    for (const Frame& frame : frames) {
+        int hands = 0;
+        int rows = 0;
+        for (const Side side : both_sides) {
+            for (const Joint joint :
+                 frame.hands[side].active ? std::span<const Joint>{all_joints} : std::span<const Joint>{}) {
+                const auto& [p, q] = frame.hands[side].joints[joint].pose;
+                text += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", stamp(frame.time, hands, rows++),
+                                    side_names[side], joint_names[joint], p.x, p.y, p.z, q.x, q.y, q.z, q.w);
+            }
+            hands += frame.hands[side].active ? 1 : 0;
+        }
+    }
+    return text;
+}
+
+std::string in_seconds(Time time, int /*hand*/, int /*row*/) {
+    return fmt::format("{}", to_seconds(time));
+}
+
+RC_GTEST_PROP(Csv, GivesTheSameFramesHoweverALoggerReadsItsClock, ()) {
+    const auto between = [](int least, int most) { return *rc::gen::resize(100, rc::gen::inRange(least, most + 1)); };
+    const Time per_hand = between(0, 1) * between(-500, 4000) * 1us;
+    const Time per_row = between(0, 1) * between(1, 80) * 1us;
+    const double per_second = *rc::gen::element(1.0, 1e3, 1e6, 1e9);
+    const double epoch = between(0, 1) * 1.7e9;
+    const Time tick = *rc::gen::element<Time>(1us, 1ms);
+    const Chunk clean = parse(log_of(patchy_hands(), in_seconds));
+    const Chunk read = parse(log_of(patchy_hands(), [&](Time time, int hand, int row) {
+        const Time stamp = (time + 1s + hand * per_hand + row * per_row) / tick * tick;
+        return fmt::format("{:.6f}", (epoch + to_seconds(stamp)) * per_second);
+    }));
+    RC_ASSERT(read.size() == clean.size());
+    for (std::size_t index = 0; index < read.size(); ++index) {
+        RC_ASSERT(static_cast<bool>(read[index].hands == clean[index].hands));
+        RC_ASSERT(abs(read[index].time - clean[index].time).count() <= (tick + 1us).count());
+    }
+}
+
+RC_GTEST_PROP(Csv, AFileThatIsCutAnywhereGivesItsWholeFramesAndNoPartOfOne, (bool is_ours)) {
+    const Scratch scratch;
+    const Simulator simulator;
+    const Chunk frames{simulator.frame(0), simulator.frame(1), simulator.frame(2)};
+    save(frames, scratch / "ours.csv", {.facts = {{"Runtime", "with, \"quotes\""}}});
+    const std::string whole =
+        is_ours ? std::string{as_text(read_file(scratch / "ours.csv", 1U << 20U))} : log_of(frames, in_seconds);
+    const Chunk all = parse(whole);
+    const std::string text = whole.substr(0, *rc::gen::resize(100, rc::gen::inRange(whole.size() / 2, whole.size())));
+    // Where another logger's file ends with a row or in its last number, nothing shows that it was cut.
+    const std::string last_row = text.substr(text.rfind('\n') + 1);
+    RC_PRE(is_ours || (!last_row.empty() && std::ranges::count(last_row, ',') < 9));
+    const auto path = scratch.write("cut.csv", text);
+    const Chunk read = frames_of(path);
+    const auto rows = static_cast<std::size_t>(std::ranges::count(text, '\n')) - 1;
+    RC_ASSERT(read.size() >= rows / 52 && read.size() <= (rows + 1) / 52);
+    RC_ASSERT(std::ranges::equal(read, std::span{all}.first(read.size())));
+    const bool ends_with_a_frame = (last_row.empty() ? rows : rows + 1) == 52 * read.size();
+    RC_ASSERT(find_fact(details_of(path), cut_off_fact).has_value() == !ends_with_a_frame);
 }
 
 TEST(Csv, KnowsEachToolkitsJointNames) {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/recording/reader.hpp"
+
+#include <expected>
+
+namespace handscope {
+
+inline constexpr EnumArray<Unit, float, 3> units_per_metre{{1, 100, 1000}};
+inline constexpr EnumNames<Unit, 3> unit_titles{{"metres", "centimetres", "millimetres"}};
+
+/// The unit that makes a human hand of one that is `scale` times an average hand when it is read in `read_as`.
+std::optional<Unit> unit_that_fits(float scale, Unit read_as);
+
+/// Judges from a log's first hands whether its lengths can be metres.
+class LengthUnitCheck {
+public:
+    /// Until is_settled().
+    void add(const Frame& frame);
+    bool is_settled() const;
+    /// Why the lengths so far are no metres, with the option to pass.
+    std::optional<std::string> objection() const;
+
+private:
+    void add(const Hand& hand);
+
+    /// Against an average hand, for each hand that had bones enough.
+    std::vector<float> scales_;
+    /// For each other hand, how far apart its farthest two joints are.
+    std::vector<float> spans_;
+};
+
+} // namespace handscope

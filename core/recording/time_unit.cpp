@@ -1,0 +1,55 @@
+#include "core/recording/time_unit.hpp"
+
+#include "core/base/error.hpp"
+
+namespace handscope {
+
+namespace {
+
+constexpr auto all_time_units = enumerators<TimeUnit, 4>();
+constexpr EnumArray<TimeUnit, double, 4> nanoseconds_in{{1e9, 1e6, 1e3, 1}};
+
+/// The steps that a log takes in each unit: 4 to 250 Hz. Seconds allow more, but not a frame counter's step of 1.
+/// Microseconds allow less, since .NET's ticks would pass for a slow log.
+constexpr EnumArray<TimeUnit, std::pair<double, double>, 4> usual_steps{
+    {{{0, 0.9}, {4, 250}, {4e3, 8e4}, {4e6, 2.5e8}}}};
+
+/// Fewer steps than this do not speak against a log's own word.
+constexpr std::size_t enough_steps = 8;
+
+} // namespace
+
+TimeUnit infer_time_unit(const TimeClues& clues, const Pace& pace) {
+    if (clues.chosen) {
+        return *clues.chosen;
+    }
+    const auto fitting = std::ranges::find_if(all_time_units, [&](TimeUnit unit) {
+        const auto [least, most] = usual_steps[unit];
+        return to_time(pace.first_stamp, unit) && (pace.steps == 0 || (pace.step >= least && pace.step <= most));
+    });
+    const bool fits = fitting != all_time_units.end();
+    if (clues.stated) {
+        if (fits && *fitting != *clues.stated && pace.steps >= enough_steps) {
+            fail("its times are said to be in {0}, but frames {1:g} apart suggest {2}; pass --time-unit {3} or "
+                 "--time-unit {4}",
+                 time_unit_titles[*clues.stated], pace.step, time_unit_titles[*fitting], time_unit_names[*fitting],
+                 time_unit_names[*clues.stated]);
+        }
+        return *clues.stated;
+    }
+    if (!fits) {
+        fail("the unit of its times cannot be told from frames that are {:g} apart; pass --time-unit s, ms, us or ns",
+             pace.step);
+    }
+    return *fitting;
+}
+
+std::optional<Time> to_time(double stamp, TimeUnit unit) {
+    const double nanoseconds = stamp * nanoseconds_in[unit];
+    if (!(std::abs(nanoseconds) <= longest_time_s * 1e9)) {
+        return std::nullopt;
+    }
+    return Time{std::llround(nanoseconds)};
+}
+
+} // namespace handscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/recording/reader.hpp"
+
+namespace handscope {
+
+inline constexpr EnumNames<TimeUnit, 4> time_unit_titles{{"seconds", "milliseconds", "microseconds", "nanoseconds"}};
+
+struct TimeClues {
+    /// The user's word, which is final.
+    std::optional<TimeUnit> chosen;
+    /// What the log says, as in a column named time_ms.
+    std::optional<TimeUnit> stated;
+};
+
+/// How a log's stamps advance, in its own unit.
+struct Pace {
+    /// The median from one frame to the next, over that many steps.
+    double step = 0;
+    std::size_t steps = 0;
+    double first_stamp = 0;
+};
+
+/// The unit in which the stamps advance as a hand tracker's do. Throws an Error that names the choice if none does,
+/// or if the log states another.
+TimeUnit infer_time_unit(const TimeClues& clues, const Pace& pace);
+
+/// Empty past longest_time_s.
+std::optional<Time> to_time(double stamp, TimeUnit unit);
+
+} // namespace handscope
