@@ -17,7 +17,7 @@ prepare_tests() {
         npm install --prefix "$deps/node" --cache "$deps/cache/npm" --no-package-lock --no-audit --no-fund --silent
     fi
     local missing=() need
-    for need in Xvfb:xvfb xdotool:xdotool xwd:x11-apps openbox:openbox xclip:xclip; do
+    for need in Xvfb:xvfb xdotool:xdotool xwd:x11-apps openbox:openbox xclip:xclip strace:strace; do
         command -v "${need%:*}" >/dev/null || missing+=("${need#*:}")
     done
     [ -d /usr/share/fonts/truetype/vlgothic ] || missing+=(fonts-vlgothic)

@@ -4,6 +4,7 @@
 #include "core/gltf/json.hpp"
 #include "core/model/transform.hpp"
 
+#include <map>
 #include <optional>
 
 namespace handscope::gltf {
@@ -16,6 +17,9 @@ enum class Usage : std::uint16_t { other = 0, vertices = 34962, indices = 34963 
 struct Document {
     Json json = {{"asset", {{"version", "2.0"}}}};
     Bytes binary;
+    /// The other files whose content is in `binary`: buffers, and images by their buffer view.
+    std::vector<std::string> buffer_files;
+    std::map<std::size_t, std::string> image_files;
 
     std::span<const std::byte> view_bytes(std::size_t view) const;
     std::size_t add_view(std::span<const std::byte> bytes, Usage usage);

@@ -78,11 +78,15 @@ void drop_unused_data(Json& json) {
 
 void drop_unused_materials(Json& json) {
     const auto keep_named_in = [&](const char* users, const char* key, const char* array) {
-        keep_referenced(json, array, [&](Json& all, const Visitor& visit) { visit_members(all[users], key, visit); });
+        keep_referenced(json, array, [&](Json& all, const Visitor& visit) {
+            for (Json& user : elements(all, users)) {
+                visit_members(user, key, visit);
+            }
+        });
     };
     keep_named_in("meshes", "material", "materials");
     keep_referenced(json, "textures", [](Json& all, const Visitor& visit) {
-        visit_textures(all["materials"], [&](Json& texture) { visit(texture["index"]); });
+        visit_textures(all.at("materials"), [&](Json& texture) { visit(texture["index"]); });
     });
     keep_named_in("textures", "source", "images");
     keep_named_in("textures", "sampler", "samplers");

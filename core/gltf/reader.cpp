@@ -62,13 +62,20 @@ std::string percent_decoded(std::string_view uri) {
     return text;
 }
 
-Bytes read_uri(const std::string& uri, const std::filesystem::path& folder) {
+struct Resource {
+    Bytes bytes;
+    /// Empty for a data URI.
+    std::string file;
+};
+
+Resource read_uri(const std::string& uri, const ModelFolder& folder) {
     if (!uri.starts_with("data:")) {
-        return read_file(folder / path_from_utf8(percent_decoded(uri)), largest_model_file);
+        const std::filesystem::path file = folder.need(percent_decoded(uri));
+        return {read_file(file, largest_model_file), to_utf8(file)};
     }
     const std::vector<std::uint8_t> decoded = Assimp::Base64::Decode(uri.substr(uri.find(',') + 1));
     const Span bytes = std::as_bytes(std::span{decoded});
-    return {bytes.begin(), bytes.end()};
+    return {{bytes.begin(), bytes.end()}};
 }
 
 Span range_of(const Json& view, const std::vector<Span>& buffers) {
@@ -87,14 +94,20 @@ void limit_data(std::size_t size) {
     }
 }
 
-void gather_buffers(Document& document, Span glb_binary, const std::filesystem::path& folder) {
-    std::vector<Bytes> outside;
+void gather_buffers(Document& document, Span glb_binary, const ModelFolder& folder) {
+    std::vector<Resource> resources;
     std::vector<Span> buffers;
     std::size_t stored = 0;
     for (const Json& buffer : elements(document.json, "buffers")) {
         const Span inside = buffers.empty() ? glb_binary : Span{};
-        buffers.push_back(buffer.contains("uri") ? outside.emplace_back(read_uri(buffer["uri"], folder)) : inside);
+        buffers.push_back(buffer.contains("uri") ? resources.emplace_back(read_uri(buffer["uri"], folder)).bytes
+                                                 : inside);
         limit_data(stored += buffers.back().size());
+    }
+    for (const Resource& resource : resources) {
+        if (!resource.file.empty()) {
+            document.buffer_files.push_back(resource.file);
+        }
     }
     document.binary.reserve(stored);
     for (Json& view : elements(document.json, "bufferViews")) {
@@ -115,13 +128,13 @@ void gather_buffers(Document& document, Span glb_binary, const std::filesystem::
     }
 }
 
-void gather_images(Document& document, const std::filesystem::path& folder, std::vector<std::string>& notes) {
+void gather_images(Document& document, const ModelFolder& folder, MissingImages& missing) {
     for (Json& image : elements(document.json, "images")) {
         if (!image.contains("uri")) {
             continue;
         }
         try {
-            const Bytes bytes = read_uri(image["uri"], folder);
+            const auto [bytes, file] = read_uri(image["uri"], folder);
             // Only images are taken in, so a model cannot smuggle another file into a repaired copy.
             const std::string_view type =
                 as_text(bytes).starts_with("\xABKTX 20") ? "image/ktx2" : image_media_type(bytes);
@@ -130,8 +143,12 @@ void gather_images(Document& document, const std::filesystem::path& folder, std:
             }
             image.update({{"bufferView", document.add_view(bytes, Usage::other)}, {"mimeType", type}});
             image.erase("uri");
+            if (!file.empty()) {
+                document.image_files[image["bufferView"]] = file;
+            }
         } catch (const Error& error) {
-            notes.push_back(fmt::format("A texture is missing: {}", error.what()));
+            missing.notes.push_back(fmt::format("A texture is missing: {}", error.what()));
+            missing.some_are_outside |= dynamic_cast<const OutsideModelFolder*>(&error) != nullptr;
         }
         limit_data(document.binary.size());
     }
@@ -144,7 +161,7 @@ bool is_gltf(Span content, const std::filesystem::path& path) {
     return as_text(content).starts_with("glTF") || extension == ".gltf" || extension == ".glb" || extension == ".vrm";
 }
 
-Document read_document(Span content, const std::filesystem::path& folder, std::vector<std::string>& notes) {
+Document read_document(Span content, const ModelFolder& folder, MissingImages& missing) {
     const Chunks chunks = split_glb(content);
     Document document{.json = parse_json<Json>(as_text(chunks.json), deepest_json)};
     const Json* version = find(document.json, "/asset/version");
@@ -153,7 +170,7 @@ Document read_document(Span content, const std::filesystem::path& folder, std::v
     }
     check_limits(document.json);
     gather_buffers(document, chunks.binary, folder);
-    gather_images(document, folder, notes);
+    gather_images(document, folder, missing);
     decode_draco(document);
     dequantize(document);
     check_geometry(document);

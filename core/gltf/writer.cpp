@@ -27,11 +27,26 @@ std::size_t add_attribute(Document& document, const std::vector<Vector>& values)
     }
 }
 
+/// An image goes in as it came, where plain glTF allows its format.
+std::size_t add_image(Document& document, const Texture& texture) {
+    std::string_view type = image_media_type(texture.encoded);
+    std::size_t view = 0;
+    if (type == "image/png" || type == "image/jpeg") {
+        view = document.add_view(texture.encoded, Usage::other);
+    } else {
+        const Bytes png = texture.rgba.empty() ? encode_png(decode_image(texture.encoded)) : encode_png(texture);
+        view = document.add_view(png, Usage::other);
+        type = "image/png";
+    }
+    if (!texture.file.empty()) {
+        document.image_files[view] = texture.file;
+    }
+    return document.add("images", {{"bufferView", view}, {"mimeType", type}});
+}
+
 void add_materials(Document& document, const Model& model) {
-    for (const Image& image : model.textures) {
-        const Json source{{"bufferView", document.add_view(encode_png(image), Usage::other)},
-                          {"mimeType", "image/png"}};
-        document.add("textures", {{"source", document.add("images", source)}});
+    for (const Texture& texture : model.textures) {
+        document.add("textures", {{"source", add_image(document, texture)}});
     }
     for (const Material& material : model.materials) {
         const glm::vec4 color = glm::clamp(material.base_color, 0.0F, 1.0F);

@@ -12,13 +12,16 @@ namespace handscope {
 
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t most_texture_bytes = std::size_t{1} << 30U;
 
-Image embedded_image(const aiTexture& texture) {
+Texture texture_from(Bytes encoded, Pixels pixels, std::string file = {}) {
+    return {decode_image(encoded, pixels), std::move(encoded), std::move(file)};
+}
+
+Texture embedded_texture(const aiTexture& texture, Pixels pixels) {
     if (texture.mHeight == 0) {
-        return decode_image({reinterpret_cast<const std::byte*>(texture.pcData), texture.mWidth});
+        const std::span encoded{reinterpret_cast<const std::byte*>(texture.pcData), texture.mWidth};
+        return texture_from({encoded.begin(), encoded.end()}, pixels);
     }
     if (texture.mWidth == 0 || std::max(texture.mWidth, texture.mHeight) > largest_image_side) {
         fail("its size is outside 1 to {} pixels", largest_image_side);
@@ -28,20 +31,29 @@ Image embedded_image(const aiTexture& texture) {
         image.rgba.insert(image.rgba.end(),
                           {std::byte{texel.r}, std::byte{texel.g}, std::byte{texel.b}, std::byte{texel.a}});
     }
-    return image;
+    return {std::move(image)};
 }
 
 /// Exporters store the path on the artist's machine, so the file name is tried near the model too.
-Image outside_image(std::string reference, const fs::path& folder) {
-    std::ranges::replace(reference, '\\', '/');
-    const fs::path stated = path_from_utf8(reference);
-    for (const fs::path& place :
-         {stated.parent_path(), fs::path{}, fs::path{"textures"}, fs::path{"Textures"}, fs::path{"../Textures"}}) {
-        if (std::error_code ignored; fs::is_regular_file(folder / place / stated.filename(), ignored)) {
-            return decode_image(read_file(folder / place / stated.filename(), largest_model_file));
+std::filesystem::path find_image(const std::string& reference, const ModelFolder& folder) {
+    const std::string name = reference.substr(reference.find_last_of("/\\") + 1);
+    for (const std::string& guess : {reference, name, "textures/" + name, "Textures/" + name, "../Textures/" + name}) {
+        if (const auto file = folder.find(guess)) {
+            return *file;
         }
     }
-    fail("it was not found beside the model");
+    for (const std::filesystem::path& assets : folder.assets()) {
+        if (const auto file = folder.find(to_utf8(assets / path_from_utf8(name)))) {
+            return *file;
+        }
+    }
+    return folder.need(reference);
+}
+
+Texture texture_in_file(const std::string& reference, const ModelFolder& folder, Pixels pixels, ModelFiles& files) {
+    const std::filesystem::path file = find_image(reference, folder);
+    files.images.push_back(to_utf8(file));
+    return texture_from(read_file(file, largest_model_file), pixels, to_utf8(file));
 }
 
 bool has_other_maps(const aiMaterial& material) {
@@ -61,7 +73,7 @@ float alpha_cutoff(const aiMaterial& material) {
 
 } // namespace
 
-void convert_materials(const aiScene& scene, const fs::path& folder, Model& model) {
+void convert_materials(const aiScene& scene, const ModelFolder& folder, Pixels pixels, Model& model) {
     std::map<std::string, std::optional<std::size_t>> loaded;
     std::size_t decoded = 0;
     const auto load = [&](const std::string& reference) -> std::optional<std::size_t> {
@@ -70,10 +82,15 @@ void convert_materials(const aiScene& scene, const fs::path& folder, Model& mode
                 fail("the textures before it already take {} MiB", decoded >> 20U);
             }
             const aiTexture* embedded = scene.GetEmbeddedTexture(reference.c_str());
-            model.textures.push_back(embedded != nullptr ? embedded_image(*embedded)
-                                                         : outside_image(reference, folder));
-            decoded += model.textures.back().rgba.size();
+            const Texture& texture = model.textures.emplace_back(
+                embedded != nullptr ? embedded_texture(*embedded, pixels)
+                                    : texture_in_file(reference, folder, pixels, model.files));
+            decoded += std::size_t{4} * texture.width * texture.height;
             return model.textures.size() - 1;
+        } catch (const OutsideModelFolder& error) {
+            model.notes.push_back(fmt::format("A texture is missing: {}", error.what()));
+            model.files.reaches_outside = true;
+            return std::nullopt;
         } catch (const std::exception& error) {
             model.notes.push_back(fmt::format("The texture {} is not shown: {}", printable(reference), error.what()));
             return std::nullopt;

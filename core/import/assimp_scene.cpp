@@ -220,13 +220,13 @@ void list_left_behind(const aiScene& scene, Model& model) {
 
 } // namespace
 
-Model convert_scene(const aiScene& scene, const std::filesystem::path& folder) {
+Model convert_scene(const aiScene& scene, const ModelFolder& folder, Pixels pixels) {
     Model model;
     std::vector<PlacedMesh> meshes;
     add_nodes(scene, *scene.mRootNode, std::nullopt, 0, model, meshes);
     find_bones(model, meshes);
     recover_bind_pose(model, meshes);
-    convert_materials(scene, folder, model);
+    convert_materials(scene, folder, pixels, model);
     std::vector<glm::mat4> to_model(model.nodes.size());
     std::size_t vertices = 0;
     for (const PlacedMesh& placed : meshes) {

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/json.hpp"
 #include "core/gltf/reader.hpp"
+#include "core/import/assimp_files.hpp"
 #include "core/import/assimp_scene.hpp"
 #include "core/import/gltf_bridge.hpp"
 
@@ -10,6 +11,8 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+
+#include <ranges>
 
 namespace handscope {
 
@@ -26,30 +29,55 @@ const aiScene& checked(const aiScene* scene, const Assimp::Importer& importer) {
     return *scene;
 }
 
-Model import_gltf(std::span<const std::byte> content, const std::filesystem::path& folder) {
-    std::vector<std::string> notes;
-    gltf::Document document = gltf::read_document(content, folder, notes);
+Model import_gltf(std::span<const std::byte> content, const ModelFolder& folder, Pixels pixels) {
+    gltf::MissingImages missing;
+    gltf::Document document = gltf::read_document(content, folder, missing);
     const gltf::Json source = document.json;
+    const ModelFiles files{.data = document.buffer_files,
+                           .images = {std::from_range, std::views::values(document.image_files)},
+                           .reaches_outside = missing.some_are_outside};
     const std::string glb = simplified_for_assimp(std::move(document));
     Assimp::Importer importer;
     const aiScene& scene = checked(importer.ReadFileFromMemory(glb.data(), glb.size(), steps, "glb"), importer);
-    Model model = convert_scene(scene, folder);
+    Model model = convert_scene(scene, {}, pixels);
     restore_from_gltf(source, model);
-    model.notes.insert(model.notes.begin(), notes.begin(), notes.end());
+    model.notes.insert(model.notes.begin(), missing.notes.begin(), missing.notes.end());
     model.left_behind.clear();
+    model.files = files;
     link_bones(model);
     return model;
 }
 
-Model import_other(const std::filesystem::path& path) {
+bool holds_only_materials(const std::string& reference) {
+    constexpr std::array<std::string_view, 14> extensions{".mtl", ".material", ".shader", ".skin", ".lmp",
+                                                          ".png", ".jpg",      ".jpeg",   ".webp", ".tga",
+                                                          ".bmp", ".dds",      ".tif",    ".tiff"};
+    return std::ranges::contains(extensions, extension_of(path_from_utf8(reference)));
+}
+
+Model import_other(const std::filesystem::path& path, const ModelFolder& folder, Pixels pixels) {
+    const std::string name = to_utf8(folder.own() / path.filename());
+    AssimpRequests requests;
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const aiScene* scene = importer.ReadFile(
-        to_utf8(path), steps | aiProcess_TransformUVCoords | aiProcess_JoinIdenticalVertices | aiProcess_GlobalScale);
-    Model model = convert_scene(checked(scene, importer), path.parent_path());
+    importer.SetIOHandler(std::make_unique<AssimpFiles>(name, folder, requests).release());
+    const aiScene* scene = importer.ReadFile(name, steps | aiProcess_TransformUVCoords |
+                                                       aiProcess_JoinIdenticalVertices | aiProcess_GlobalScale);
+    // Assimp goes on without a file that it cannot open, and would give part of a model for the whole.
+    for (const std::string& reference : requests.refused) {
+        if (!holds_only_materials(reference)) {
+            throw OutsideModelFolder{ModelFolder::refusal(reference)};
+        }
+    }
+    Model model = convert_scene(checked(scene, importer), folder, pixels);
+    for (const std::string& reference : requests.refused) {
+        model.notes.push_back(fmt::format("Materials are missing: {}", ModelFolder::refusal(reference)));
+        model.files.reaches_outside = true;
+    }
+    std::ranges::transform(requests.opened, std::back_inserter(model.files.data), to_utf8);
     // Assimp does not say which nodes the file calls bones, but engines keep unweighted end bones.
     for (Node& node : model.nodes) {
         node.is_bone = node.is_bone || (node.parent && model.nodes[*node.parent].is_bone && !node.has_mesh);
@@ -64,6 +92,8 @@ Model explained(const std::string& name, const auto& read) {
         return read();
     } catch (const gltf::Json::exception& error) {
         fail("{}: cannot read the model: malformed glTF: {}", name, json_error_text(error));
+    } catch (const OutsideModelFolder& error) {
+        throw OutsideModelFolder{fmt::format("{}: cannot read the model: {}", name, error.what())};
     } catch (const std::bad_alloc&) {
         fail("{}: cannot read the model: it needs more memory than there is", name);
     } catch (const std::exception& error) {
@@ -73,18 +103,24 @@ Model explained(const std::string& name, const auto& read) {
 
 } // namespace
 
-Model import_model(const std::filesystem::path& path) {
+Model import_model(const std::filesystem::path& path, const ModelImport& options) {
     const Bytes content = read_file(path, largest_model_file);
-    return explained(to_utf8(path), [&] {
+    const ModelFolder folder{path, options.assets};
+    Model model = explained(to_utf8(path), [&] {
         if (content.empty()) {
             fail("the file is empty");
         }
-        return gltf::is_gltf(content, path) ? import_gltf(content, path.parent_path()) : import_other(path);
+        return gltf::is_gltf(content, path) ? import_gltf(content, folder, options.pixels)
+                                            : import_other(path, folder, options.pixels);
     });
+    for (const std::filesystem::path& assets : options.assets) {
+        model.files.assets.push_back(to_utf8(std::filesystem::absolute(assets)));
+    }
+    return model;
 }
 
-Model import_glb(std::span<const std::byte> content, const std::string& name) {
-    return explained(name, [&] { return import_gltf(content, {}); });
+Model import_glb(std::span<const std::byte> content, const std::string& name, Pixels pixels) {
+    return explained(name, [&] { return import_gltf(content, {}, pixels); });
 }
 
 } // namespace handscope

@@ -22,13 +22,15 @@ void transfer(Value& value, Channel& channel) {
         members(value.name, value.vertices, value.indices, value.material, value.is_skinned, value.gltf_material);
     } else if constexpr (std::is_same_v<Plain, Material>) {
         members(value.name, value.base_color, value.texture, value.alpha_cutoff);
-    } else if constexpr (std::is_same_v<Plain, Image>) {
-        members(value.width, value.height, value.rgba);
+    } else if constexpr (std::is_same_v<Plain, Texture>) {
+        members(value.width, value.height, value.rgba, value.encoded, value.file);
+    } else if constexpr (std::is_same_v<Plain, ModelFiles>) {
+        members(value.assets, value.data, value.images, value.reaches_outside);
     } else if constexpr (std::is_same_v<Plain, HumanoidBone>) {
         members(value.role, value.node);
     } else if constexpr (std::is_same_v<Plain, Model>) {
         members(value.nodes, value.meshes, value.materials, value.textures, value.humanoid_bones, value.notes,
-                value.left_behind);
+                value.left_behind, value.files);
     } else {
         channel.length(value);
         if constexpr (std::is_trivially_copyable_v<typename Plain::value_type>) {

@@ -18,10 +18,12 @@ std::string to_text(const Json& json, int indent = -1) {
 
 /// Compared as JSON spells them, so that a name that is not UTF-8 still finds itself.
 std::vector<NodeIndex> nodes_named(const Model& model, const Json& name) {
+    const auto& plain = name.get_ref<const std::string&>();
     const std::string wanted = to_text(name);
+    const bool may_differ = wanted.contains("\uFFFD");
     std::vector<NodeIndex> nodes;
     for (NodeIndex node = 0; node < model.nodes.size(); ++node) {
-        if (to_text(model.nodes[node].name) == wanted) {
+        if (may_differ ? to_text(model.nodes[node].name) == wanted : model.nodes[node].name == plain) {
             nodes.push_back(node);
         }
     }
@@ -67,7 +69,11 @@ void read_hand(const Model& model, const std::string& side_name, const Json& han
             if (entry.is_null()) {
                 continue;
             }
-            const NodeIndex node = find_bone(model, entry);
+            // The report of `rig` gives plain names, and beside them which of several namesakes each one is.
+            const bool has_occurrence =
+                entry.is_string() && hand.contains("occurrences") && hand["occurrences"].contains(joint_name);
+            const NodeIndex node = find_bone(
+                model, has_occurrence ? Json{{"name", entry}, {"occurrence", hand["occurrences"][joint_name]}} : entry);
             if (std::ranges::any_of(maps, [&](const BoneMap& bones) { return joint_of(bones, node).has_value(); })) {
                 fail("this bone is already given to another joint");
             }
@@ -80,18 +86,23 @@ void read_hand(const Model& model, const std::string& side_name, const Json& han
 
 } // namespace
 
+std::optional<std::size_t> occurrence_of(const Model& model, NodeIndex node) {
+    const std::vector<NodeIndex> namesakes = nodes_named(model, model.nodes[node].name);
+    if (namesakes.size() == 1) {
+        return std::nullopt;
+    }
+    return std::ranges::find(namesakes, node) - namesakes.begin() + 1;
+}
+
 std::string map_to_json(const Model& model, const BoneMaps& bones) {
     Json json{{"format", "handscope-bone-map"}, {"version", map_format_version}, {"hands", Json::object()}};
     for (const Side side : both_sides) {
         for (const Joint joint : all_joints) {
             if (const auto node = bones[side][joint]) {
                 const Json name = model.nodes[*node].name;
-                const std::vector<NodeIndex> namesakes = nodes_named(model, name);
+                const auto occurrence = occurrence_of(model, *node);
                 json["hands"][side_names[side]]["bones"][joint_names[joint]] =
-                    namesakes.size() == 1
-                        ? name
-                        : Json{{"name", name},
-                               {"occurrence", std::ranges::find(namesakes, *node) - namesakes.begin() + 1}};
+                    occurrence ? Json{{"name", name}, {"occurrence", *occurrence}} : name;
             }
         }
     }

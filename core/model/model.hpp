@@ -63,6 +63,25 @@ struct Material {
     float alpha_cutoff = 0;
 };
 
+/// Its `rgba` is empty where the pixels were skipped.
+struct Texture : Image {
+    /// As the source has it, unless that holds raw pixels.
+    Bytes encoded;
+    /// Empty for one that lies inside the model's file.
+    std::string file;
+};
+
+/// What a model has to do with files besides its own. The paths are full, and in UTF-8.
+struct ModelFiles {
+    /// The folders that it may read from besides its own.
+    std::vector<std::string> assets;
+    /// The files that it was read from: buffers and material libraries, and images.
+    std::vector<std::string> data;
+    std::vector<std::string> images;
+    /// Whether it names a texture or material that it may not read.
+    bool reaches_outside = false;
+};
+
 /// A row of a VRM's humanoid table, under VRM 1.0's names, such as "leftThumbMetacarpal".
 struct HumanoidBone {
     std::string role;
@@ -74,12 +93,13 @@ struct Model {
     std::vector<Node> nodes;
     std::vector<Mesh> meshes;
     std::vector<Material> materials;
-    std::vector<Image> textures;
+    std::vector<Texture> textures;
     std::vector<HumanoidBone> humanoid_bones;
     /// Problems that did not stop the import, such as a missing texture.
     std::vector<std::string> notes;
     /// What a file other than glTF holds and a Model does not, such as "animations".
     std::vector<std::string> left_behind;
+    ModelFiles files;
 };
 
 /// Each node's saved pose, in model space.

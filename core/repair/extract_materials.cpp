@@ -53,14 +53,11 @@ void keep_only_materials(Json& json, const Model& hand, std::vector<std::string>
     for (const std::size_t material : materials) {
         has_lost_textures |= fit_to_one_uv_set(json, json.at("materials").at(material));
     }
-    const bool is_vrm =
-        gltf::find(json, "/extensions/VRM") != nullptr || gltf::find(json, "/extensions/VRMC_vrm") != nullptr;
     for (const auto& [is_lost, what] : {std::pair{!elements(json, "animations").empty(), "animations"},
                                         {any_primitive_has(json, "/targets/0"), "morph targets"},
                                         {any_primitive_has(json, "/attributes/COLOR_0"), "vertex colours"},
                                         {any_primitive_has(json, "/attributes/TEXCOORD_1"), "further UV sets"},
-                                        {has_lost_textures, "textures that are mapped unlike the base colour"},
-                                        {is_vrm, "VRM data"}}) {
+                                        {has_lost_textures, "textures that are mapped unlike the base colour"}}) {
         if (is_lost) {
             left_behind.emplace_back(what);
         }

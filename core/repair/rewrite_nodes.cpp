@@ -66,14 +66,6 @@ void Rewrite::keep_attachments_in_place(NodeIndex node) {
             }
         }
     }
-    for (const char* colliders :
-         {"/extensions/VRM/secondaryAnimation/colliderGroups", "/extensions/VRMC_springBone/colliders"}) {
-        if (Json* list = gltf::find(json, colliders)) {
-            for (Json& collider : *list) {
-                redirect(collider);
-            }
-        }
-    }
 }
 
 void Rewrite::nodes() {

@@ -144,7 +144,7 @@ private:
 Model cut_at_forearm(const Rig& rig, Side side) {
     const Model& whole = *rig.model;
     const std::vector<Part> parts = parts_by_node(rig, *rig.hands[side]);
-    Model hand{.nodes = whole.nodes, .left_behind = whole.left_behind};
+    Model hand{.nodes = whole.nodes, .left_behind = whole.left_behind, .files = whole.files};
     std::map<std::size_t, std::size_t> textures;
     for (const Mesh& source : whole.meshes) {
         Mesh mesh = Cutter{source, *rig.hands[side], parts}.cut();

@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/hand/anatomy.hpp"
 #include "core/rig/axes.hpp"
+#include "core/rig/chains.hpp"
 #include "core/rig/engine_rules.hpp"
 
 namespace handscope {
@@ -46,6 +47,9 @@ public:
             add("no-hand", error, {}, fmt::format("No hand was found among the model's {} nodes.", model_.nodes.size()),
                 "A hand needs a thumb and fingers, each a chain of bones. If the model has one, map it in the Rig "
                 "panel or with --map.");
+        } else if (const auto tangled = find_tangled_map(rig_)) {
+            // Every other finding would follow from the wrong map.
+            findings_.push_back(*tangled);
         } else {
             for (const auto check : {&Doctor::check_skin, &Doctor::check_names, &Doctor::check_missing,
                                      &Doctor::check_hierarchy, &Doctor::check_axes, &Doctor::check_scale,
@@ -55,7 +59,7 @@ public:
         }
         for (const std::string& note : model_.notes) {
             add("missing-texture", info, {}, note,
-                "Put the image beside the model as PNG, JPEG or WebP, or embed it on export.");
+                "Put the image in the model's folder as PNG, JPEG or WebP, or embed it on export.");
         }
         std::ranges::stable_sort(findings_, {}, &RigFinding::severity);
         return std::move(findings_);
@@ -354,7 +358,34 @@ private:
 } // namespace
 
 std::vector<RigFinding> diagnose(const Rig& rig) {
-    return Doctor{rig}.examine();
+    return Doctor{in_own_proportions(rig)}.examine();
+}
+
+std::optional<RigFinding> find_tangled_map(const Rig& rig) {
+    const BoneMaps maps = rig.maps();
+    RigFinding finding{.code = crossed_map_code,
+                       .severity = error,
+                       .remedy = "Give each joint a bone of its own finger, in order from the wrist to the tip. Reset "
+                                 "in the Rig panel brings the automatic map back."};
+    const auto describe = [&](const HandJoint& at) {
+        const auto bone = maps[at.side][at.joint];
+        if (bone && !std::ranges::contains(finding.bones, *bone)) {
+            finding.bones.push_back(*bone);
+        }
+        return fmt::format("{} {} ({})", side_names[at.side], joint_names[at.joint],
+                           bone ? fmt::format("\"{}\"", printable(rig.model->nodes[*bone].name)) : "no bone");
+    };
+    std::vector<std::string> causes;
+    for (const auto& [first, second, runs_backwards] : find_tangles(*rig.model, maps, 1 / rig.size)) {
+        const std::string from = describe(first);
+        causes.push_back(
+            fmt::format("{} {} {}", from, runs_backwards ? "is out of order with" : "crosses", describe(second)));
+    }
+    if (causes.empty()) {
+        return std::nullopt;
+    }
+    finding.message = fmt::format("The bone map would mangle the hand: {}.", first_few(causes));
+    return finding;
 }
 
 } // namespace handscope

@@ -17,6 +17,15 @@ struct RigFinding {
 /// What stands between this file and XRHandModifier3D, the gravest first.
 std::vector<RigFinding> diagnose(const Rig& rig);
 
+inline const RigFinding* find_finding(const std::vector<RigFinding>& findings, std::string_view code) {
+    const auto found = std::ranges::find(findings, code, &RigFinding::code);
+    return found != findings.end() ? &*found : nullptr;
+}
+
+inline constexpr std::string_view crossed_map_code = "crossed-map";
+/// The error for a map whose chains cross or run backwards.
+std::optional<RigFinding> find_tangled_map(const Rig& rig);
+
 inline bool is_engine_ready(const std::vector<RigFinding>& findings) {
     return !std::ranges::contains(findings, Severity::error, &RigFinding::severity);
 }

@@ -8,8 +8,6 @@ namespace handscope {
 
 namespace {
 
-constexpr float smallest_hand = 0.6F;
-constexpr float largest_hand = 1.45F;
 /// Joints closer than this, in metres, give no direction.
 constexpr float shortest_bone = 0.001F;
 
@@ -196,13 +194,13 @@ std::optional<float> relative_size(const Model& model, const BoneMap& bones) {
     return ratios.empty() ? std::nullopt : std::optional{ratios[ratios.size() / 2]};
 }
 
-float scale_to_metres(float size) {
+std::optional<float> unit_of_human_hand(float size) {
     for (const float unit : {1.0F, 0.01F, 0.001F, 100.0F}) {
         if (size * unit >= smallest_hand && size * unit <= largest_hand) {
             return unit;
         }
     }
-    return 1 / size;
+    return std::nullopt;
 }
 
 float hand_length(float size) {

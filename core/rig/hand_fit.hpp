@@ -22,8 +22,12 @@ struct HandFit {
 /// few bones to measure.
 std::optional<float> relative_size(const Model& model, const BoneMap& bones);
 
-/// 1 for a hand of human size; else a change of unit that gives it one; else the scale to average.
-float scale_to_metres(float size);
+/// The relative sizes of human hands.
+inline constexpr float smallest_hand = 0.6F;
+inline constexpr float largest_hand = 1.45F;
+
+/// 1 for a hand of human size; else the change of unit that gives it one, if there is one.
+std::optional<float> unit_of_human_hand(float size);
 
 /// The wrist-to-fingertip length of a hand with that relative size.
 float hand_length(float size);

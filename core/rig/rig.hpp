@@ -10,9 +10,11 @@ namespace handscope {
 struct Rig {
     std::shared_ptr<const Model> model;
     PerSide<std::optional<HandFit>> hands;
-    /// The mean relative_size() of its hands, and the scale that takes the model to metres.
+    /// The mean relative_size() of its hands, and the scale that gives them a human size in metres.
     float size = 1;
     float scale = 1;
+    /// The scale that takes the whole model to metres. It differs for a body with small or large hands.
+    float unit = 1;
     /// Whether an arm or a body carries the hands.
     bool is_body = false;
 
@@ -23,5 +25,8 @@ struct Rig {
 
 /// A side whose map is empty gets no hand.
 Rig make_rig(std::shared_ptr<const Model> model, const BoneMaps& maps);
+
+/// The rig with its hands at the size that they have once the whole model is in metres.
+Rig in_own_proportions(Rig rig);
 
 } // namespace handscope

@@ -71,7 +71,7 @@ TEST(Stage, AStaleHandIsShownAsStaleOrHiddenAndNeverPinches) {
 TEST(Renderer, SkinsAndTexturesAMeshSmoothsItsEdgesAndShowsGizmosThroughIt) {
     const auto red = Bytes{std::byte{255}, std::byte{0}, std::byte{0}, std::byte{255}};
     const auto model = std::make_shared<Model>(Model{
-        .nodes = {{}}, .meshes = {{.indices = {0, 1, 2}}}, .materials = {{.texture = 0}}, .textures = {{1, 1, red}}});
+        .nodes = {{}}, .meshes = {{.indices = {0, 1, 2}}}, .materials = {{.texture = 0}}, .textures = {{{1, 1, red}}}});
     for (const glm::vec3& corner : {glm::vec3{-0.4F, -0.5F, 0}, {0.4F, -0.5F, 0}, {0, 0.5F, 0}}) {
         model->meshes[0].vertices.push_back({corner, {0, 0, 1}});
     }

@@ -3,6 +3,7 @@
 #include "core/mapping/map_file.hpp"
 #include "core/mapping/mapper.hpp"
 #include "core/mapping/name_hints.hpp"
+#include "core/rig/chains.hpp"
 #include "tests/support/fixtures.hpp"
 
 #include <fmt/format.h>
@@ -74,8 +75,8 @@ TEST_F(RealData, FingerJointsStillMapWhenRigsAreDisguised) {
         all = {all.right + one.right, all.total + one.total};
     }
     fmt::print("{} of {} finger joints\n", all.right, all.total);
-    EXPECT_GT(all.total, 3000);
-    EXPECT_GE(all.right, 0.95 * all.total);
+    EXPECT_EQ(all.total, 4500);
+    EXPECT_EQ(all.right, all.total);
 }
 
 /// Builds rigs in other conventions, from a hand of random proportions and pose.
@@ -183,6 +184,7 @@ public:
     bool maps_exactly() {
         const Model copy = disguised(model_, random_);
         BoneMaps found = map_hands(copy).bones;
+        EXPECT_THAT(find_tangles(model_, truth_, 1), testing::IsEmpty()) << "a right map is never called crossed";
         for (BoneMap& bones : found) {
             for (auto& bone : bones) {
                 bone = bone ? copy.nodes[*bone].gltf_index : std::nullopt;
@@ -243,10 +245,11 @@ TEST(Mapping, FindsHandsInOtherConventionsWithNoNamesAtAll) {
             }
             exact += builder.maps_exactly() ? 1 : 0;
         }
-        EXPECT_GE(exact, 0.95 * rounds) << name;
+        EXPECT_GE(exact, rounds - 1) << name;
         all_exact += exact;
     }
     fmt::print("{} of {} made-up rigs are exact\n", all_exact, rounds * styles.size());
+    EXPECT_GE(all_exact, 519);
 }
 
 TEST(Mapping, TakesNeitherToesNorHairForAHand) {
@@ -269,7 +272,7 @@ TEST(Mapping, SaysNoHandOfRandomSkeletons) {
         false_hands += map_hands(model).bones != BoneMaps{} ? 1 : 0;
     }
     fmt::print("{} of 200 random skeletons pass for a hand\n", false_hands);
-    EXPECT_LE(false_hands, 2);
+    EXPECT_LE(false_hands, 1);
 }
 
 TEST(Mapping, ChiralityOverrulesNames) {

@@ -57,10 +57,14 @@ float farthest(const Points& from, Points to) {
     return from.empty() ? 5 : 1000 * worst;
 }
 
+/// A body keeps its proportions, while a hand that is cut out gets a human size.
 float posed_gap(const Rig& source, const Rig& fixed, Side side) {
     const Model cut = source.holds_more_than_a_hand() ? cut_at_forearm(source, side) : *source.model;
-    const Model fixed_cut = fixed.holds_more_than_a_hand() ? cut_at_forearm(fixed, side) : *fixed.model;
-    const auto wanted = make_adaptive_retargeter(source, side, UpdateMode::full);
+    Rig sized_alike = fixed;
+    sized_alike.unit = source.scale / source.unit;
+    const Model fixed_cut = fixed.holds_more_than_a_hand() ? cut_at_forearm(in_own_proportions(sized_alike), side) : *fixed.model;
+    const auto wanted =
+        make_adaptive_retargeter(fixed.is_body ? in_own_proportions(source) : source, side, UpdateMode::full);
     const auto engine = make_engine_retargeter(fixed, side, UpdateMode::full);
     float gap = 0;
     for (const HandShape& shape : {shapes::open(), shapes::fist(), shapes::pinch(0.015F)}) {
@@ -125,7 +129,7 @@ TEST_F(RealData, CompressedModelsHaveThePlainOnesShape) {
     }
 }
 
-RC_GTEST_PROP(Repair, AnyMapThatAUserMakesGivesFinitePosesAndAFileThatLoads, (std::uint32_t seed)) {
+RC_GTEST_PROP(Repair, AnyMapThatAUserMakesGivesFinitePosesAndUnlessItIsTangledAFileThatLoads, (std::uint32_t seed)) {
     std::mt19937 random{seed};
     const Scratch scratch;
     const auto file = scratch.write("hand.glb", gltf::write_document(small_hand(Side::right)).to_glb());
@@ -146,7 +150,19 @@ RC_GTEST_PROP(Repair, AnyMapThatAUserMakesGivesFinitePosesAndAFileThatLoads, (st
             }
         }
     }
-    const Repair repaired = repair(rig, file);
+    if (find_tangled_map(rig)) {
+        RC_ASSERT(error_of([&] { repair(rig, file); }).contains("would mangle the hand"));
+        // What is left of the map once its tangles are undone must still repair.
+        while (const auto tangled = find_tangled_map(make_rig(model, bones))) {
+            const auto is_tangled = [&](const std::optional<NodeIndex>& bone) {
+                return bone == tangled->bones.front();
+            };
+            for (BoneMap& hand : bones) {
+                std::ranges::replace_if(hand, is_tangled, std::nullopt);
+            }
+        }
+    }
+    const Repair repaired = repair(make_rig(model, bones), file);
     RC_ASSERT(farthest(surface_of(*model, nullptr, repaired.scale),
                        surface_of(import_model(scratch.write("fixed.glb", repaired.glb)))) < 0.1F);
 }
@@ -167,7 +183,7 @@ TEST(Import, GivesAMeshWithNoNormalsThoseOfItsSurface) {
 
 TEST(Transfer, CarriesAWholeModelAndRefusesAPartOfOne) {
     Model model = own_hand(Side::left);
-    model.textures = {{1, 1, Bytes(4, std::byte{7})}};
+    model.textures = {{{1, 1, Bytes(4, std::byte{7})}}};
     model.humanoid_bones = {{"leftHand", 2}};
     const std::string packed = pack_model(model);
     const Model copy = unpack_model(packed);

@@ -78,10 +78,12 @@ def test_everything_else_in_a_gltf_survives_and_animations_play_the_same(repairs
         if source.suffix not in (".glb", ".vrm") or name.endswith(("draco", "meshopt")):
             continue
         before, after = glb_json(source), glb_json(fixed)
-        assert result["left_behind"] == []
-        for key in ("materials", "textures", "samplers", "extensionsUsed"):
+        is_vrm = source.suffix == ".vrm"
+        assert [line.partition(":")[0] for line in result["left_behind"]] == (["VRM data"] if is_vrm else [])
+        for key in ("materials", "textures", "samplers"):
             assert (before.get(key) or None) == after.get(key), (name, key)
-        assert set(before.get("extensions", {})) == set(after.get("extensions", {}))
+        for key in ("extensionsUsed", "extensions"):
+            assert set(before.get(key, [])) - {"VRM", "VRMC_vrm"} == set(after.get(key, [])), (name, key)
         for old, new in zip(before["meshes"], after["meshes"], strict=True):
             assert [len(p.get("targets", [])) for p in old["primitives"]] == [
                 len(p.get("targets", [])) for p in new["primitives"]
@@ -163,7 +165,7 @@ def test_an_extracted_hand_takes_only_its_own_materials_and_names_what_it_leaves
     glb.json["materials"].reverse()
     glb.json["meshes"][0]["primitives"][0]["material"] = 1
     left_behind, extracted = extract(glb, tmp_path)
-    assert left_behind == ["animations", "morph targets", "VRM data"]
+    assert [line.partition(":")[0] for line in left_behind] == ["VRM data", "animations", "morph targets"]
     assert [material["name"] for material in extracted.json["materials"]] == ["Skin"]
     assert len(extracted.json["textures"]) == len(extracted.json["images"]) == 1
     png = extracted.view(extracted.json["images"][0]["bufferView"])

@@ -1,0 +1,129 @@
+#include "core/model/model_folder.hpp"
+
+#include "core/base/text.hpp"
+
+#include <deque>
+#include <ranges>
+
+namespace handscope {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr int most_links = 40;
+constexpr std::size_t longest_reference = 4096;
+
+bool starts_with(const fs::path& path, const fs::path& prefix) {
+    return std::ranges::mismatch(prefix, path).in1 == prefix.end();
+}
+
+/// A URL, a drive letter on a system that has none, or a name that the system would read as another: it ends a name
+/// at a NUL, and Windows drops trailing spaces.
+bool is_no_plain_path(const std::string& reference) {
+    const std::size_t colon = reference.find(":/");
+    const bool has_scheme = colon != std::string::npos && reference.find('/') > colon;
+    return (has_scheme && !path_from_utf8(reference).is_absolute()) || reference.contains('\0') ||
+           reference.contains(".. ");
+}
+
+} // namespace
+
+ModelFolder::ModelFolder(const fs::path& model, std::span<const fs::path> assets) {
+    allow(fs::absolute(model).parent_path());
+    for (const fs::path& folder : assets) {
+        allow(fs::absolute(folder));
+    }
+}
+
+void ModelFolder::allow(const fs::path& folder) {
+    std::error_code error;
+    const fs::path real = fs::canonical(folder, error);
+    if (error || !fs::is_directory(real, error)) {
+        fail("{}: there is no such folder", to_utf8(folder));
+    }
+    roots_.push_back({(folder / "").lexically_normal().parent_path(), real});
+}
+
+std::vector<fs::path> ModelFolder::assets() const {
+    return {std::from_range, roots_ | std::views::drop(1) | std::views::transform(&Root::real)};
+}
+
+bool ModelFolder::holds(const fs::path& place) const {
+    return std::ranges::any_of(roots_, [&](const Root& root) { return starts_with(place, root.real); });
+}
+
+bool ModelFolder::leads_to_a_root(const fs::path& place) const {
+    return std::ranges::any_of(roots_, [&](const Root& root) { return starts_with(root.real, place); });
+}
+
+std::expected<fs::path, ModelFolder::Miss> ModelFolder::find(std::string reference) const {
+    std::ranges::replace(reference, '\\', '/');
+    if (roots_.empty() || reference.size() > longest_reference) {
+        return std::unexpected{Miss::absent};
+    }
+    if (is_no_plain_path(reference)) {
+        return std::unexpected{Miss::outside};
+    }
+    const fs::path path = (own() / path_from_utf8(reference)).lexically_normal();
+    const auto named = std::ranges::find_if(roots_, [&](const Root& root) { return starts_with(path, root.named); });
+    return follow(named == roots_.end() || holds(path) ? path : named->real / path.lexically_relative(named->named));
+}
+
+/// One name at a time, because the system would follow a link out of the folder before we could refuse it.
+std::expected<fs::path, ModelFolder::Miss> ModelFolder::follow(const fs::path& path) const {
+    std::deque<fs::path> names{path.begin(), path.end()};
+    fs::path place;
+    bool is_file = false;
+    for (int links = 0; !names.empty();) {
+        const fs::path name = names.front();
+        names.pop_front();
+        if (name.empty() || name == ".") {
+            continue;
+        }
+        const fs::path next = name == ".." ? place.parent_path() : place / name;
+        is_file = false;
+        if (leads_to_a_root(next)) {
+            place = next;
+            continue;
+        }
+        if (!holds(next)) {
+            return std::unexpected{Miss::outside};
+        }
+        std::error_code error;
+        const fs::file_status status = fs::symlink_status(next, error);
+        is_file = fs::is_regular_file(status);
+        if (is_file || fs::is_directory(status)) {
+            place = next;
+            continue;
+        }
+        const fs::path target = fs::read_symlink(next, error);
+        if (error || ++links > most_links) {
+            return std::unexpected{Miss::absent};
+        }
+        names.insert(names.begin(), target.begin(), target.end());
+    }
+    if (!is_file) {
+        return std::unexpected{holds(place) ? Miss::absent : Miss::outside};
+    }
+    return place;
+}
+
+fs::path ModelFolder::need(const std::string& reference) const {
+    const auto file = find(reference);
+    if (!file && file.error() == Miss::outside) {
+        throw OutsideModelFolder{refusal(reference)};
+    }
+    if (!file) {
+        fail("{} was not found in the model's folder", printable(reference.substr(0, 200)));
+    }
+    return *file;
+}
+
+std::string ModelFolder::refusal(const std::string& reference) {
+    return fmt::format("{} lies outside the model's folder, so it is not read; if you trust the model, allow that "
+                       "folder (--assets DIR)",
+                       printable(reference.substr(0, 200)));
+}
+
+} // namespace handscope
