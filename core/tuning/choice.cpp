@@ -6,15 +6,32 @@ namespace handscope {
 
 namespace {
 
-/// For each cell, the steps to the nearest one that has more than the fewest errors or is no setting.
-/// A diagonal step counts as one.
+void for_each_setting(const Grid& grid, const auto& visit) {
+    for (int release = 1; release < grid.size; ++release) {
+        for (int enter = 0; enter < release; ++enter) {
+            visit(Cell{enter, release});
+        }
+    }
+}
+
+int errors_but_phantoms(const MistakeCounts& counts) {
+    return counts.errors() - counts[MistakeKind::phantom];
+}
+
+/// The least `cost` of any setting, with the fewest misses that a setting of that cost makes.
+std::pair<int, int> cheapest(const ErrorMap& map, const auto& cost) {
+    std::pair least{std::numeric_limits<int>::max(), 0};
+    for_each_setting(map.grid(),
+                     [&](Cell cell) { least = std::min(least, {cost(map[cell]), map[cell][MistakeKind::miss]}); });
+    return least;
+}
+
+/// For each cell, the steps to the nearest one that is not good enough or is no setting. A diagonal step counts as one.
 class Clearance {
 public:
-    explicit Clearance(const ErrorMap& map)
-        : size_{map.grid().size}, steps_(static_cast<std::size_t>(size_ + 2) * (size_ + 2)) {
-        int fewest = std::numeric_limits<int>::max();
-        for_each_setting([&](Cell cell) { fewest = std::min(fewest, at(cell) = map[cell].errors()); });
-        for_each_setting([&](Cell cell) { at(cell) = at(cell) == fewest ? 1 + least_neighbour(cell, -1) : 0; });
+    Clearance(const ErrorMap& map, const auto& is_good)
+        : grid_{map.grid()}, size_{grid_.size}, steps_(static_cast<std::size_t>(size_ + 2) * (size_ + 2)) {
+        for_each_setting(grid_, [&](Cell cell) { at(cell) = is_good(map[cell]) ? 1 + least_neighbour(cell, -1) : 0; });
         for (int release = size_ - 1; release > 0; --release) {
             for (int enter = release - 1; enter >= 0; --enter) {
                 if (int& steps = at({enter, release}); steps > 1) {
@@ -24,12 +41,12 @@ public:
         }
     }
 
-    /// The cells with the most clearance, by rising release level and then rising enter level.
-    std::vector<Cell> widest() const {
-        const int most = std::ranges::max(steps_);
+    /// The cells that have the `wanted` clearance, or else the most.
+    std::vector<Cell> widest(int wanted) const {
+        const int enough = std::min(std::ranges::max(steps_), wanted);
         std::vector<Cell> cells;
-        for_each_setting([&](Cell cell) {
-            if ((*this)[cell] == most) {
+        for_each_setting(grid_, [&](Cell cell) {
+            if ((*this)[cell] >= enough) {
                 cells.push_back(cell);
             }
         });
@@ -58,14 +75,6 @@ private:
     int index_of(Cell cell) const { return (cell.release + 1) * (size_ + 2) + cell.enter + 1; }
     int& at(Cell cell) { return steps_[index_of(cell)]; }
 
-    void for_each_setting(const auto& visit) const {
-        for (int release = 1; release < size_; ++release) {
-            for (int enter = 0; enter < release; ++enter) {
-                visit(Cell{enter, release});
-            }
-        }
-    }
-
     /// Of the four neighbours that a scan from that side has passed.
     int least_neighbour(Cell cell, int side) const {
         const auto [enter, release] = cell;
@@ -73,47 +82,49 @@ private:
                          (*this)[{enter, release + side}], (*this)[{enter + 1, release + side}]});
     }
 
+    Grid grid_;
     int size_;
     std::vector<int> steps_;
 };
 
-/// A higher enter level presses no later and a lower release level lets go no later, so only cells
-/// that no other beats on both need their latency measured.
-std::vector<Cell> quickest(const std::vector<Cell>& cells) {
-    std::vector<Cell> front;
-    for (const Cell cell : cells) {
-        if (!front.empty() && front.back().release == cell.release) {
-            front.back() = cell;
-        } else if (front.empty() || cell.enter > front.back().enter) {
-            front.push_back(cell);
-        }
-    }
-    return front;
+void keep_least(std::vector<Cell>& cells, const auto& cost) {
+    const auto least = cost(std::ranges::min(cells, {}, cost));
+    std::erase_if(cells, [&](Cell cell) { return cost(cell) > least; });
 }
 
 } // namespace
 
-Choice choose_thresholds(const ErrorMap& map, double ample_margin,
-                         const std::function<double(const Thresholds&)>& latency_of) {
-    const Clearance clearance{map};
-    const auto limit = static_cast<int>(std::lround(ample_margin / map.grid().step()));
-    const auto room_of = [&](Cell cell) {
-        return clearance.room(cell, &Cell::enter, limit) + clearance.room(cell, &Cell::release, limit);
-    };
-    std::vector<Cell> cells = clearance.widest();
-    const int most_room = room_of(std::ranges::max(cells, {}, room_of));
-    std::erase_if(cells, [&](Cell cell) { return room_of(cell) < most_room; });
-    cells = quickest(cells);
+Choice choose_thresholds(const ErrorMap& map, const ChoiceRules& rules) {
+    const Grid& grid = map.grid();
+    const int tenth = rules.pinches / 10;
+    const auto [fewest, their_misses] = cheapest(map, [](const MistakeCounts& counts) { return counts.errors(); });
+    const auto [fewest_but_phantoms, unavoidable_misses] = cheapest(map, errors_but_phantoms);
+    const int most_misses = unavoidable_misses + tenth;
+    const bool doubts_phantoms = their_misses > most_misses;
+    const Clearance clearance{map, [&](const MistakeCounts& counts) {
+                                  // Labels that are in doubt are no reason to chase their last few outliers.
+                                  const bool has_few_errors =
+                                      doubts_phantoms ? errors_but_phantoms(counts) <= fewest_but_phantoms + tenth
+                                                      : counts.errors() == fewest;
+                                  return has_few_errors && counts[MistakeKind::miss] <= most_misses;
+                              }};
 
-    Cell best = cells.front();
-    double least_latency = std::numeric_limits<double>::infinity();
-    for (const Cell cell : cells) {
-        if (const double latency = cells.size() > 1 ? latency_of(map.thresholds(cell)) : 0; latency < least_latency) {
-            least_latency = latency;
-            best = cell;
-        }
+    const auto needed = static_cast<int>(std::lround(rules.needed_margin / grid.step()));
+    std::vector<Cell> cells = clearance.widest(needed + 1);
+    if (clearance[cells.front()] <= needed) {
+        keep_least(cells, [&](Cell cell) {
+            return -clearance.room(cell, &Cell::enter, needed) - clearance.room(cell, &Cell::release, needed);
+        });
     }
-    return {map.thresholds(best), (clearance[best] - 1) / map.grid().steps_per_unit};
+    const Cell usual{grid.nearest(rules.usual.enter), grid.nearest(rules.usual.release)};
+    keep_least(cells, [&](Cell cell) {
+        const glm::ivec2 away{cell.enter - usual.enter, cell.release - usual.release};
+        return away.x * away.x + away.y * away.y;
+    });
+    const Cell best = cells.size() == 1 ? cells.front() : std::ranges::min(cells, {}, [&](Cell cell) {
+        return rules.latency_of(map.thresholds(cell));
+    });
+    return {map.thresholds(best), (clearance[best] - 1) / grid.steps_per_unit, doubts_phantoms};
 }
 
 } // namespace handscope

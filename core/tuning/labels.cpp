@@ -46,7 +46,8 @@ void add_runtime_labels(const PinchTrace& trace, Side side, std::vector<Label>& 
 
 Labels read_labels(const std::filesystem::path& path, Time end) {
     Labels labels{.source = to_utf8(path.filename())};
-    for (CsvTable table{path, label_columns}; table.next_row();) {
+    CsvTable table{path, label_columns};
+    while (table.next_row()) {
         const Label label{table.side(hand_column), table.seconds(start_column), table.seconds(end_column)};
         if (label.end < label.start) {
             table.reject(fmt::format("the pinch ends at {} s, before it starts at {} s", to_seconds(label.end),
@@ -61,6 +62,9 @@ Labels read_labels(const std::filesystem::path& path, Time end) {
             table.reject(fmt::format("more than {} labels", most_labels));
         }
         labels.pinches.push_back(label);
+    }
+    if (table.has_cut_row()) {
+        table.reject("the last label is not whole");
     }
     return labels;
 }

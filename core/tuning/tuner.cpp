@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/tuning/choice.hpp"
+#include "core/tuning/noise.hpp"
 
 namespace handscope {
 
@@ -11,7 +12,11 @@ namespace {
 constexpr std::size_t most_folds = 5;
 /// From this many recordings with pinches on, cross-validation holds out whole recordings.
 constexpr std::size_t enough_recordings = 3;
-constexpr double ample_margin_mm = 10;
+/// The margin that noise needs, in spreads of the closed distance. Even a clean recording gets the least, since the
+/// next pinch will not be one of its own.
+constexpr double margin_in_spreads = 3;
+constexpr double least_margin_mm = 2;
+constexpr double most_margin_mm = 10;
 
 /// A take with the labels that it is judged by.
 struct Case {
@@ -44,6 +49,8 @@ public:
         const bool can_validate = result_.evidence == TuningBasis::labels && result_.pinches >= enough_pinches;
         by_recording_ = with_pinches_ >= enough_recordings;
         folds_ = !can_validate ? 1 : by_recording_ ? std::min(with_pinches_, most_folds) : most_folds;
+        needed_margin_ = std::clamp(margin_in_spreads * noise_.spread(), typical_length(least_margin_mm, metric_),
+                                    typical_length(most_margin_mm, metric_));
         const std::vector<ErrorMap> maps = sweep();
         for (const ErrorMap& map : maps) {
             result_.errors += map;
@@ -82,6 +89,7 @@ private:
                 added.labels.push_back(window.label);
             }
         }
+        noise_.add(trace, added.labels);
         added.pinches = static_cast<int>(added.labels.size());
         with_pinches_ += added.pinches > 0 ? 1 : 0;
         result_.pinches += added.pinches;
@@ -122,12 +130,25 @@ private:
         return pinches;
     }
 
+    int pinches_in(const FoldFilter& counts) const {
+        int pinches = 0;
+        for (const Case& item : cases_) {
+            PerSide<std::size_t> windows;
+            for (const Label& label : item.labels) {
+                pinches += counts(fold_of(item, windows[label.side]++)) ? 1 : 0;
+            }
+        }
+        return pinches;
+    }
+
     Choice choose(const ErrorMap& map, const FoldFilter& counts = {}) const {
-        return choose_thresholds(map, typical_length(ample_margin_mm, metric_), [&](const Thresholds& thresholds) {
+        const auto latency_of = [&](const Thresholds& thresholds) {
             Tally tally;
             judge(metric_, thresholds, tally, counts);
             return tally.press_latency().value_or(0) + tally.release_latency().value_or(0);
-        });
+        };
+        return choose_thresholds(map, {counts ? pinches_in(counts) : result_.pinches, needed_margin_,
+                                       default_thresholds[metric_], latency_of});
     }
 
     void recommend() {
@@ -146,13 +167,20 @@ private:
         Tally tally;
         judge(metric_, choice.thresholds, tally);
         if (tally.hits() == 0) {
-            note("No thresholds find a labelled pinch without making as many errors elsewhere. The defaults are "
-                 "kept. Check the labels' hand and times, and the finger.");
+            note("No thresholds find a labelled pinch. The defaults are kept. Check the labels' hand and times, and "
+                 "the finger.");
             return;
         }
         result_.settings.thresholds = choice.thresholds;
         result_.margin = choice.margin;
-        result_.confidence = has_labels && result_.pinches >= enough_pinches ? Confidence::good : Confidence::low;
+        result_.labels_look_incomplete = has_labels && choice.labels_look_incomplete;
+        const bool is_well_founded = has_labels && result_.pinches >= enough_pinches && !choice.labels_look_incomplete;
+        result_.confidence = is_well_founded ? Confidence::good : Confidence::low;
+        if (result_.labels_look_incomplete) {
+            note("Confidence is low: the labels look incomplete. These thresholds find {} with no label, and avoiding "
+                 "those would lose over a tenth of the labelled ones. Label every pinch, casual ones too.",
+                 counted(tally.counts()[MistakeKind::phantom], "pinch", "pinches"));
+        }
         if (!has_labels) {
             note("Confidence is low: it rests on {}. Calibrate, or label the recording.",
                  counted(result_.pinches, "inferred pinch", "inferred pinches"));
@@ -162,7 +190,7 @@ private:
         } else {
             note("It rests on {}.", counted(result_.pinches, "labelled pinch", "labelled pinches"));
         }
-        if (has_labels) {
+        if (has_labels && !choice.labels_look_incomplete) {
             note("Both thresholds can move {} either way with no more errors.",
                  format_threshold(choice.margin, metric_));
         }
@@ -180,7 +208,8 @@ private:
         }
         result_.validation = validation;
         // More than one error in five pinches is no detector to rely on.
-        if (const int errors = validation.tally.counts().errors(); 5 * errors > result_.pinches) {
+        if (const int errors = validation.tally.counts().errors();
+            5 * errors > result_.pinches && !result_.labels_look_incomplete) {
             result_.confidence = Confidence::low;
             note("Confidence is low: cross-validation makes {} in {} pinches. Try a delay or another metric.",
                  counted(errors, "error", "errors"), result_.pinches);
@@ -215,6 +244,8 @@ private:
     Metric metric_;
     Tuning result_;
     std::vector<Case> cases_;
+    ClosedNoise noise_;
+    double needed_margin_ = 0;
     std::size_t with_pinches_ = 0;
     bool by_recording_ = false;
     std::size_t folds_ = 1;

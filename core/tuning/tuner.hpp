@@ -49,6 +49,8 @@ struct Tuning {
     /// Labelled, or inferred from the distribution.
     int pinches = 0;
     bool is_simulated = false;
+    /// Whether so many pinches have no label that phantoms were left out of the choice.
+    bool labels_look_incomplete = false;
     /// Sentences on what the result rests on and how far it can be trusted.
     std::vector<std::string> notes;
     /// The recommendation, then each preset.

@@ -183,21 +183,56 @@ ErrorMap map_with(std::initializer_list<std::pair<Cell, Cell>> boxes) {
     return map;
 }
 
-TEST(Choice, TakesFewestErrorsThenTheWidestMarginThenLatency) {
-    const auto latency = [](const Thresholds& pair) { return 3 * pair.release - pair.enter; };
-    const Choice wider = choose_thresholds(map_with({{{2, 20}, {6, 24}}, {{30, 60}, {40, 70}}}), 10, latency);
-    EXPECT_EQ(wider.thresholds, (Thresholds{35, 65}));
-    EXPECT_EQ(wider.margin, 5);
-    const Choice narrow = choose_thresholds(map_with({{{10, 30}, {12, 90}}}), 10, latency);
-    EXPECT_EQ(narrow.thresholds, (Thresholds{11, 40}));
-    EXPECT_EQ(narrow.margin, 1);
-    const ErrorMap twins = map_with({{{2, 20}, {6, 24}}, {{32, 60}, {36, 64}}});
-    EXPECT_EQ(choose_thresholds(twins, 10, latency).thresholds, (Thresholds{4, 22}));
-    EXPECT_EQ(choose_thresholds(twins, 10, [](const Thresholds& pair) { return -pair.enter; }).thresholds,
-              (Thresholds{34, 62}));
+double releases_late(const Thresholds& pair) {
+    return 3 * pair.release - pair.enter;
 }
 
-TEST(Tuner, MakesAtMostHalfTheErrorsOfTheBestPresetOnFreshRecordingsOfFiftyUsers) {
+Choice choose(const ErrorMap& map, double needed_margin, const Thresholds& usual = {25, 40}) {
+    return choose_thresholds(map, {20, needed_margin, usual, releases_late});
+}
+
+TEST(Choice, TakesFewestErrorsThenTheNeededMarginThenTheUsualThenLatency) {
+    const ErrorMap two = map_with({{{20, 36}, {24, 40}}, {{30, 60}, {40, 70}}});
+    const Choice wider = choose(two, 10);
+    EXPECT_EQ(wider.thresholds, (Thresholds{35, 65}));
+    EXPECT_EQ(wider.margin, 5);
+    EXPECT_EQ(choose(two, 3).thresholds, (Thresholds{33, 63}));
+    EXPECT_EQ(choose(two, 1).thresholds, (Thresholds{23, 39}));
+    const Choice narrow = choose(map_with({{{10, 35}, {12, 90}}}), 10);
+    EXPECT_EQ(narrow.thresholds, (Thresholds{11, 45}));
+    EXPECT_EQ(narrow.margin, 1);
+    const ErrorMap twins = map_with({{{2, 20}, {6, 24}}, {{32, 60}, {36, 64}}});
+    EXPECT_EQ(choose(twins, 10, {19, 42}).thresholds, (Thresholds{4, 22}));
+    const auto presses_late = [](const Thresholds& pair) { return -pair.enter; };
+    EXPECT_EQ(choose_thresholds(twins, {20, 10, {19, 42}, presses_late}).thresholds, (Thresholds{34, 62}));
+}
+
+RC_GTEST_PROP(Choice, NeverGivesUpOverATenthOfThePinchesToAvoidPhantoms, (std::uint32_t seed)) {
+    std::mt19937 random{seed};
+    const auto depths = [&](std::uint32_t count) {
+        std::vector<int> closed(count);
+        std::ranges::generate(closed, [&] { return static_cast<int>(random() % 30); });
+        return closed;
+    };
+    const std::vector<int> labelled = depths(1 + random() % 80);
+    const std::vector<int> casual = depths(random() % 200);
+    ErrorMap map{{0, 50, 1}};
+    for (int release = 0; release < 50; ++release) {
+        for (int enter = 0; enter < 50; ++enter) {
+            const auto count_if = [](const std::vector<int>& all, auto is) {
+                return static_cast<int>(std::ranges::count_if(all, is));
+            };
+            map[{enter, release}][MistakeKind::miss] = count_if(labelled, [&](int closed) { return closed > enter; });
+            map[{enter, release}][MistakeKind::phantom] = count_if(casual, [&](int closed) { return closed <= enter; });
+        }
+    }
+    const auto pinches = static_cast<int>(labelled.size());
+    const auto [enter, release] = choose_thresholds(map, {pinches, 2, {25, 40}, releases_late}).thresholds;
+    const int misses = map[{static_cast<int>(enter), static_cast<int>(release)}][MistakeKind::miss];
+    RC_ASSERT(10 * misses <= pinches);
+}
+
+TEST(Tuner, MakesAtMostATenthOfTheErrorsOfTheBestPresetOnFreshRecordingsOfFiftyUsers) {
     Tally tuned;
     std::array<Tally, pinch_presets.size()> presets;
     int best_for_each_user = 0;
@@ -224,7 +259,7 @@ TEST(Tuner, MakesAtMostHalfTheErrorsOfTheBestPresetOnFreshRecordingsOfFiftyUsers
         "Errors in {} pinches: tuned {}, best preset {}, each user's best preset {}. With splits by loss: {}, {}\n",
         pinches, errors(tuned), best, best_for_each_user, with_loss(tuned), best_with_loss);
     EXPECT_GT(best, 0);
-    EXPECT_LE(2 * errors(tuned), best);
+    EXPECT_LE(10 * errors(tuned), best);
     EXPECT_LE(2 * with_loss(tuned), best_with_loss);
 }
 

@@ -1,12 +1,15 @@
 """The manual's commands run as they are written, and its links lead somewhere."""
 
+import json
 import re
 import shlex
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
-from harness import BUILD, HANDSCOPE, OWN_HAND, ROOT, run
+from harness import BUILD, HANDSCOPE, OWN_HAND, ROOT, report, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = ("doctor", "record", "convert", "check", "pinch", "tune", "export", "rig", "fix", "pose", "attach")
@@ -27,10 +30,16 @@ def shown_on(page):
 def stand_ins(tmp_path_factory):
     """For each kind of file that an example names, one of that kind."""
     folder = tmp_path_factory.mktemp("stand-ins")
-    run("record", folder / "a.hands", "--source", "sim", "--seconds", 5)
+    run("record", folder / "a.hands", "--source", "sim", "--seconds", 30)
     run("convert", folder / "a.hands", folder / "a.csv")
+    pinches = report("pinch", folder / "a.hands")["pinches"]
+    rows = "".join(f"{pinch['hand']},{pinch['start_s']},{pinch['end_s']}\n" for pinch in pinches)
+    (folder / "labels.csv").write_text("hand,start_s,end_s\n" + rows)
+    # As a calibration does, it holds its own labels.
+    labels = [{"hand": p["hand"]} | {f"{k}_ns": round(p[f"{k}_s"] * 1e9) for k in ("start", "end")} for p in pinches]
+    with closing(sqlite3.connect(folder / "a.hands")) as database, database:
+        database.execute("UPDATE details SET json = ?", [json.dumps({"labels": {"source": "", "pinches": labels}})])
     run("tune", folder / "a.hands", "-o", folder / "a.json")
-    (folder / "labels.csv").write_text("hand,start_s,end_s\nright,1.0,1.7\nright,2.5,4.1\n")
     (folder / "my-game").write_text(f"#!/bin/sh\nexec {shlex.quote(str(BUILD / 'plain_client'))} frames=20\n")
     (folder / "my-game").chmod(0o755)
     return {

@@ -53,9 +53,11 @@ def test_from_a_split_hold_to_a_preset_and_code(data, screen, tmp_path):
         by_hand = app.latest("thresholds")
 
         screen.click(*screen.find("Tune", ACTIONS))
-        app.await_state("thresholds", tuned)
         screen.move(300, 300)
         screen.find("CONFIDENCE", VIEW)
+        assert app.latest("thresholds") == by_hand != tuned, "a result of low confidence waits for the user"
+        screen.click(*screen.find("anyway", VIEW))
+        app.await_state("thresholds", tuned)
         screen.click(*screen.find("Save", PRESETS))
         answer_dialog(screen, "mine")
         app.expect("note: Saved the preset as mine.json.")

@@ -30,7 +30,7 @@ def write_csv(path, rows):
 def test_the_noisy_hold_becomes_one_pinch(data, tmp_path):
     noisy = data / "recordings/leap-hmd-noisy-hold.csv"
     hold = labels_file(tmp_path / "hold.csv", ("right", 0.93, 9.0))
-    result = report("tune", noisy, "--labels", hold, "-o", tmp_path / "mine.json")
+    result = report("tune", noisy, "--labels", hold, "-o", tmp_path / "mine.json", "--accept-low-confidence")
     assert (result["confidence"], result["cross_validated"], result["recommended"]["errors"]) == ("low", None, 0)
     presets = {preset["name"]: preset for preset in result["presets"]}
     assert (presets["default"]["splits"], presets["default"]["press_latency_ms"]) == (1, pytest.approx(466, abs=1))
@@ -41,6 +41,39 @@ def test_the_noisy_hold_becomes_one_pinch(data, tmp_path):
     assert len(found["pinches"]) == 1
     (split,) = report("pinch", noisy, "--labels", hold)["mistakes"]
     assert (split["kind"], round(split["start_s"], 3), round(split["end_s"], 3)) == ("split", 7.319, 7.475)
+
+
+def test_pinches_that_the_default_gets_right_give_a_preset_that_finds_small_taps(data, tmp_path):
+    misread = data / "misread"
+    arguments = ("tune", misread / "twelve-pinches.csv", "--labels", misread / "twelve-pinches.labels.csv")
+    result = report(*arguments, "-o", tmp_path / "mine.json")
+    assert (result["confidence"], result["recommended"]["errors"]) == ("good", 0)
+    assert len(report("pinch", misread / "twelve-small-taps.csv", "--preset", tmp_path / "mine.json")["pinches"]) == 12
+
+
+def test_labels_that_leave_out_casual_pinches_do_not_cost_the_labelled_ones(tmp_path):
+    chance, rows, labels = random.Random(3), [], []
+    for number in range(320):
+        # The first is the deepest, so that one pinch is all that can be had with no phantom.
+        closed = 1 if number == 0 else chance.uniform(4, 22)
+        for step, gap in enumerate([70, 70, closed, closed, closed, 70, 70, 70, 70, 70]):
+            for joint, x in (("thumb_tip", 0), ("index_tip", gap / 1000)):
+                place = {"px": x, "py": 1, "pz": 0, "qx": 0, "qy": 0, "qz": 0, "qw": 1}
+                rows.append({"time_s": round(2 * number + step / 5, 1), "hand": "right", "joint": joint} | place)
+        labels += [("right", 2 * number + 0.4, 2 * number + 1)] if number % 4 == 0 else []
+    take, labelled = write_csv(tmp_path / "take.csv", rows), labels_file(tmp_path / "labels.csv", *labels)
+    result = report("tune", take, "--labels", labelled)
+    assert result["recommended"]["misses"] <= len(labels) / 10
+    assert (result["confidence"], result["labels_look_incomplete"]) == ("low", True)
+    assert "the labels look incomplete" in run("tune", take, "--labels", labelled).stdout
+
+
+def test_a_result_of_low_confidence_is_shown_and_not_saved_unless_the_user_says_so(data, tmp_path):
+    (tmp_path / "mine.json").write_text("precious")
+    done = run("tune", data / "recordings/leap-pinch-single.csv", "-o", tmp_path / "mine.json", "--force", status=1)
+    assert done.stdout.startswith("With low confidence, try the center metric")
+    assert "--accept-low-confidence" in done.stderr
+    assert (tmp_path / "mine.json").read_text() == "precious"
 
 
 def test_empty_labels_keep_the_defaults_and_say_why(data):
@@ -81,7 +114,7 @@ def test_labels_can_come_from_the_runtime_and_each_hand_gets_its_own_settings(si
         row["aim_pinch"] = int(any(row["hand"] == hand and a <= float(row["time_s"]) < b for hand, a, b in held))
     take = write_csv(tmp_path / "take.csv", rows)
     preset = tmp_path / "left.json"
-    options = ("--hand", "left", "--preset", "threejs", "--name", 'my "left"', "-o", preset)
+    options = ("--hand", "left", "--preset", "threejs", "--name", 'my "left"', "-o", preset, "--accept-low-confidence")
     result = report("tune", take, "--runtime-labels", *options)
     assert (result["pinches_seen"], result["recommended"]["errors"], result["simulated"]) == (2, 0, True)
     saved = json.loads(preset.read_text())
