@@ -52,6 +52,7 @@ void add_window(CLI::App& app, WindowOptions& options) {
         ->type_name("WxH");
     add_retargeting(app, options.method, options.update);
     add_import_options(app, options.import);
+    add_assets_option(app, options.assets);
     app.add_flag("--side-by-side", options.side_by_side, "Show one hand under both retargeters");
     app.add_option("--screenshot", options.screenshot, "Draw the window to a file and exit; needs no display")
         ->type_name("OUT.png");
@@ -63,6 +64,7 @@ void add_doctor(CommandLine& line) {
     auto [command, options] = line.add_command("doctor", "Say why no hand is seen on the active runtime", doctor,
                                                "  handscope doctor\n  handscope doctor glove.glb --wait 20");
     command.add_option("MODEL", options.model, "A model to check in the last step");
+    add_assets_option(command, options.assets);
     add_seconds(command, "--wait", options.wait, "How long to wait for focus and a hand (5)");
 }
 
@@ -99,6 +101,7 @@ void add_model(CLI::App& command, ModelOptions& options) {
     command.add_option("MODEL", options.model, "glTF, GLB, VRM, FBX, DAE or another format that Assimp reads")
         ->required();
     command.add_option("--map", options.map, "A bone map to use instead of the automatic one")->type_name("FILE");
+    add_assets_option(command, options.assets);
 }
 
 void add_rig(CommandLine& line) {
@@ -129,8 +132,10 @@ void add_pose(CommandLine& line) {
 }
 
 void add_import_service(CommandLine& line) {
-    auto [command, model] = line.add_command(import_command, "", serve_import);
-    command.group("")->add_option("MODEL", model)->required();
+    auto [command, request] = line.add_command(import_command, "", serve_import);
+    command.group("")->add_option("MODEL", request.model)->required();
+    add_assets_option(command, request.assets);
+    command.add_flag("--skip-pixels", request.skips_pixels);
 }
 
 int parse_and_run(int argc, char** argv) {
@@ -163,13 +168,23 @@ int parse_and_run(int argc, char** argv) {
 }
 
 int run(int argc, char** argv) {
+    int status = exit_unusable;
+    std::string failure;
     try {
         platform::prepare_process();
-        return parse_and_run(argc, argv);
+        status = parse_and_run(argc, argv);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "handscope: %s\n", printable(error.what()).c_str());
-        return exit_unusable;
+        failure = error.what();
     }
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        // A reader such as head has what it wanted, and needs no message.
+        failure = errno == EPIPE ? "" : "cannot write the output: " + std::generic_category().message(errno);
+        status = exit_unusable;
+    }
+    if (!failure.empty()) {
+        platform::print_to_stderr(fmt::format("handscope: {}\n", printable(failure)));
+    }
+    return status;
 }
 
 } // namespace

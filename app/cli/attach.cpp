@@ -2,6 +2,7 @@
 
 #include "app/attach/attachment.hpp"
 #include "app/attach/ladder.hpp"
+#include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
 #include "app/platform/system.hpp"
 
@@ -27,6 +28,7 @@ attach::Request to_request(const AttachOptions& options) {
         request.replay = {
             open_recording(options.replay, options.import, [&](double share) { progress.show(100 * share, "%"); }),
             to_utf8(options.replay.filename()), options.loop, options.lockstep, options.replay_space};
+        warn_of_damage(options.replay, *read_range(request.replay->recording));
     }
     return request;
 }
@@ -91,15 +93,15 @@ void report(const attach::Status& status, const AttachOptions& options) {
         fmt::print(stderr, "Wrote {} {} frames to {}\n", status.frames, status.replay.empty() ? "live" : "replayed",
                    to_utf8(written));
     }
-    for (const std::string& note : notes) {
-        fmt::print(stderr, "handscope: warning: {}\n", note);
-    }
+    std::ranges::for_each(notes, warn);
 }
 
 } // namespace
 
 int attach_to(const AttachOptions& options) {
-    attach::Attachment attachment{to_request(options)};
+    attach::Request request = to_request(options);
+    platform::catch_stop_signals();
+    attach::Attachment attachment{std::move(request)};
     if (platform::stop_requested()) {
         return exit_interrupted;
     }
@@ -108,7 +110,7 @@ int attach_to(const AttachOptions& options) {
     } else {
         attach_window(attachment, options.window);
         if (const attach::Status status = attachment.status(); !status.ending && !platform::stop_requested()) {
-            fmt::print(stderr, "Waiting for {} to end. Ctrl+C stops waiting.\n", status.program);
+            platform::print_to_stderr(fmt::format("Waiting for {} to end. Ctrl+C stops waiting.\n", status.program));
         }
     }
     await_end(attachment);

@@ -47,6 +47,7 @@ void add_attach_command(CommandLine& line) {
     command.add_option("--model", options.window.files, "A model or bone map to open in the window")
         ->type_name("FILE")
         ->allow_extra_args(false);
+    add_assets_option(command, options.window.assets);
     add_choice(command, "--panel", options.window.panel, panel_names, "The panel to show first");
     command.add_flag("--verbose", options.window.verbose, "Log the window's changes of state to stderr");
 }

@@ -147,6 +147,17 @@ void print_as_text(std::span<const Checked> takes) {
     }
 }
 
+void offer_fitting_unit(std::vector<HandFinding>& findings, const ImportOptions& read_with) {
+    constexpr EnumNames<Unit, 3> remedies{{"The file's lengths look like metres: pass --units m.",
+                                           "The file's lengths look like centimetres: pass --units cm.",
+                                           "The file's lengths look like millimetres: pass --units mm."}};
+    for (HandFinding& finding : findings) {
+        if (const auto unit = unit_that_fits(finding, read_with)) {
+            finding.remedy = remedies[*unit];
+        }
+    }
+}
+
 } // namespace
 
 int check(const CheckOptions& options) {
@@ -155,12 +166,14 @@ int check(const CheckOptions& options) {
     }
     std::vector<Checked> takes;
     for (const Path& path : options.recordings) {
-        // Options that describe one CSV file must not stop its comparison with a .hands file.
-        const auto reader =
-            open_reader(path, is_csv_file(path) || options.recordings.size() == 1 ? options.import : ImportOptions{});
+        ImportOptions import = options.recordings.size() == 1 ? options.import : options_for(path, options.import);
+        import.takes_any_size = true;
         ProgressLine progress{"Checking"};
-        takes.push_back(
-            check_recording(to_utf8(path), *reader, [&](double share) { progress.show(100 * share, "%"); }));
+        Checked& take = takes.emplace_back(check_recording(to_utf8(path), *open_reader(path, import),
+                                                           [&](double share) { progress.show(100 * share, "%"); }));
+        if (is_csv_file(path)) {
+            offer_fitting_unit(take.report.findings, import);
+        }
     }
     if (options.json) {
         print_json(takes.size() == 1 ? take_to_json(takes[0]) : comparison_to_json(takes));

@@ -62,6 +62,15 @@ CLI::Option* add_seconds(CLI::App& command, const std::string& name, Target& tar
 inline void add_import_options(CLI::App& command, ImportOptions& options) {
     add_choice(command, "--units", options.unit, unit_names, "The unit of length in a CSV recording (m)");
     add_choice(command, "--axes", options.axes, axes_names, "The axes of a CSV recording; Unity's are left-handed");
+    add_choice(command, "--time-unit", options.time_unit, time_unit_names,
+               "The unit of time in a CSV recording (what its header or its pace shows)");
+}
+
+inline void add_assets_option(CLI::App& command, std::vector<std::filesystem::path>& folders) {
+    command.add_option("--assets", folders, "Also let the model refer to files under this folder")
+        ->check(CLI::Validator{CLI::ExistingDirectory}.description(""))
+        ->type_name("DIR")
+        ->allow_extra_args(false);
 }
 
 void add_pinch_commands(CommandLine& line);

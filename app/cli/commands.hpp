@@ -14,6 +14,7 @@ inline constexpr EnumNames<SourceChoice, 3> source_choice_names{{"auto", "xr", "
 
 struct WindowOptions {
     std::vector<Path> files;
+    std::vector<Path> assets;
     ImportOptions import;
     SourceChoice source = SourceChoice::automatic;
     bool no_headset_view = false;
@@ -31,6 +32,7 @@ int window(const WindowOptions& options);
 
 struct DoctorOptions {
     Path model;
+    std::vector<Path> assets;
     double wait = 5;
     bool json = false;
 };
@@ -65,6 +67,7 @@ int check(const CheckOptions& options);
 struct ModelOptions {
     Path model;
     Path map;
+    std::vector<Path> assets;
     bool json = false;
 };
 int rig(const ModelOptions& options);

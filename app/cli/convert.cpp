@@ -10,7 +10,7 @@ int convert(const ConvertOptions& options) {
     const auto reader = open_reader(options.in, options.import);
     refuse_to_overwrite_input(options.in, options.out);
     // From here on Ctrl+C unwinds, which removes the unfinished file.
-    platform::stop_requested();
+    platform::catch_stop_signals();
     Recorder recorder{options.out, Overwrite{options.force}, {}, Appear::when_whole};
     {
         ProgressLine progress{"Converting"};
@@ -21,7 +21,7 @@ int convert(const ConvertOptions& options) {
             progress.show(100 * share, "%");
         });
     }
-    warn_of_damage(options.in, reader->damage());
+    warn_of_damage(options.in, *reader);
     if (options.json) {
         print_json({{"output", to_utf8(options.out)},
                     {"frames", recorder.frames()},

@@ -1,7 +1,6 @@
-#include "app/cli/commands.hpp"
+#include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
 #include "app/headset/vulkan_graphics.hpp"
-#include "app/platform/isolated_import.hpp"
 #include "app/workspace/workspace.hpp"
 #include "core/xr/patience.hpp"
 
@@ -10,8 +9,9 @@ namespace handscope::cli {
 using namespace std::chrono_literals;
 
 int doctor(const DoctorOptions& options) {
-    const xr::Rung model = options.model.empty() ? model_rung(built_in_hand(Side::right))
-                                                 : model_rung(analyse(import_in_child(options.model), options.model));
+    const xr::Rung model = options.model.empty()
+                               ? model_rung(built_in_hand(Side::right))
+                               : model_rung(read_model({.model = options.model, .assets = options.assets}));
     xr::LiveSource live{vulkan_graphics(nullptr), false};
     const auto started = std::chrono::steady_clock::now();
     const Time patience = from_seconds(options.wait);

@@ -1,10 +1,7 @@
-#include "app/cli/commands.hpp"
+#include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
-#include "app/platform/isolated_import.hpp"
-#include "app/workspace/loaded_model.hpp"
-#include "core/base/error.hpp"
-#include "core/import/import.hpp"
-#include "core/repair/repair.hpp"
+#include "app/workspace/checked_repair.hpp"
+#include "core/base/text.hpp"
 
 namespace handscope::cli {
 
@@ -16,25 +13,20 @@ void print_list(std::string_view title, const Lines& lines) {
         fmt::print("\n{}:\n", title);
     }
     for (const auto& line : lines) {
-        fmt::print("  - {}\n", line);
+        fmt::print("  - {}\n", printable(line));
     }
 }
 
 } // namespace
 
 int fix(const FixOptions& options) {
-    if (const std::string extension = extension_of(options.out); extension != ".glb" && extension != ".vrm") {
-        fail("{}: fix writes binary glTF, so the name must end in .glb", to_utf8(options.out));
-    }
+    check_repair_name(options.out);
     refuse_to_overwrite_input(options.model, options.out);
-    AtomicFile file{options.out, Overwrite{options.force}};
-    const LoadedModel source = analyse(import_in_child(options.model), options.model, options.map);
-    const Repair repaired = repair(source.rig, options.model, options.extract);
-    // What is reported is the diagnosis of the file as written, not what the repair meant to do.
-    const LoadedModel result = analyse(
-        import_glb(std::as_bytes(std::span{repaired.glb}), to_utf8(options.model) + ", once repaired"), options.out);
-    file.write(repaired.glb);
-    file.commit();
+    refuse_to_overwrite_input(options.map, options.out);
+    check_output(options.out, Overwrite{options.force});
+    const CheckedRepair checked = repair_and_check(read_model(options), options.extract, options.out);
+    const auto& [repaired, result] = checked;
+    write_output(options.out, repaired.glb, Overwrite{options.force});
 
     const bool is_ready = is_engine_ready(result.findings);
     if (options.json) {
@@ -42,16 +34,15 @@ int fix(const FixOptions& options) {
                     {"scale", repaired.scale},
                     {"changes", repaired.changes},
                     {"left_behind", repaired.left_behind},
+                    {"embedded", repaired.embedded},
                     {"engine_ready", is_ready},
                     {"findings", findings_to_json(result.findings, result.model())},
                     {"checklist", scene_checklist}});
     } else {
-        fmt::print("Wrote {}. {}\n", to_utf8(options.out),
-                   !is_ready                  ? "It still has errors that repair cannot mend."
-                   : repaired.changes.empty() ? "Nothing needed changing."
-                                              : "XRHandModifier3D can drive it as it stands.");
+        fmt::print("Wrote {}. {}\n", to_utf8(options.out), checked.verdict());
         print_list("Changed", repaired.changes);
         print_list("Not carried over", repaired.left_behind);
+        print_list("Embedded from other files", repaired.embedded);
         print_findings(result.findings);
         print_list("Set the scene up like this", scene_checklist);
     }

@@ -1,17 +1,24 @@
 #include "app/cli/input.hpp"
 
 #include "app/cli/output.hpp"
+#include "app/platform/isolated_import.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 
 namespace handscope::cli {
 
-void warn_of_damage(const std::filesystem::path& path, const std::vector<Damage>& damage) {
-    for (const Damage& part : damage) {
-        fmt::print(stderr, "handscope: warning: {}: damaged after {:.2f} s{}; {}\n", printable(to_utf8(path)),
-                   to_seconds(part.start),
-                   part.end > part.start ? fmt::format(" and skipped until {:.2f} s", to_seconds(part.end)) : "",
-                   part.cause);
+LoadedModel read_model(const ModelOptions& options) {
+    return analyse(import_in_child(options.model, {options.assets, Pixels::skipped}), options.model, options.map);
+}
+
+void warn_of_damage(const std::filesystem::path& path, const FrameReader& reader) {
+    for (const Damage& part : reader.damage()) {
+        warn(fmt::format("{}: damaged after {:.2f} s{}; {}", to_utf8(path), to_seconds(part.start),
+                         part.end > part.start ? fmt::format(" and skipped until {:.2f} s", to_seconds(part.end)) : "",
+                         part.cause));
+    }
+    if (const auto cut = is_csv_file(path) ? find_fact(reader.details(), cut_off_fact) : std::nullopt) {
+        warn(fmt::format("{}: {}", to_utf8(path), *cut));
     }
 }
 
@@ -26,7 +33,7 @@ Details read_frames(const std::filesystem::path& path, const ImportOptions& opti
             }
         }
     }
-    warn_of_damage(path, reader->damage());
+    warn_of_damage(path, *reader);
     return reader->details();
 }
 

@@ -1,13 +1,21 @@
 #include "app/cli/output.hpp"
 
 #include "app/platform/system.hpp"
-
-#include <fmt/format.h>
+#include "core/base/text.hpp"
 
 namespace handscope::cli {
 
 void print_json(const Json& json) {
     fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void warn(std::string_view text) {
+    platform::print_to_stderr(fmt::format("handscope: warning: {}\n", printable(text)));
+}
+
+void write_output(const std::filesystem::path& path, std::string_view content, Overwrite overwrite) {
+    platform::catch_stop_signals();
+    write_file(path, content, overwrite);
 }
 
 Json findings_to_json(const std::vector<RigFinding>& findings, const Model& model) {
@@ -49,6 +57,9 @@ void print_derived(const Details& details) {
             fmt::print("Derived, not recorded: {}.\n", derived_rules[part]);
         }
     }
+    if (const auto unit = find_fact(details, time_unit_fact)) {
+        fmt::print("Derived, not recorded: {}.\n", printable(*unit));
+    }
 }
 
 ProgressLine::~ProgressLine() {
@@ -62,7 +73,7 @@ void ProgressLine::show(double amount, std::string_view unit) {
         next_ = now + std::chrono::milliseconds{100};
         is_shown_ = platform::stderr_is_terminal();
         if (is_shown_) {
-            fmt::print(stderr, "\r{} {:.0f}{}", title_, amount, unit);
+            platform::print_to_stderr(fmt::format("\r{} {:.0f}{}", title_, amount, unit));
         }
     }
 }

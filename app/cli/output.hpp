@@ -15,6 +15,11 @@ inline constexpr int exit_fine = 0;
 inline constexpr int exit_finding = 1;
 
 void print_json(const Json& json);
+/// One line on stderr.
+void warn(std::string_view text);
+
+/// For a command's last step. From here on Ctrl+C lets it finish, so that no unfinished file stays behind.
+void write_output(const std::filesystem::path& path, std::string_view content, Overwrite overwrite);
 
 Json findings_to_json(const std::vector<RigFinding>& findings, const Model& model);
 void print_findings(const std::vector<RigFinding>& findings);

@@ -43,6 +43,7 @@ struct TuneOptions {
     std::optional<Side> hand;
     std::filesystem::path out;
     std::string name;
+    bool accepts_low_confidence = false;
     bool force = false;
     bool json = false;
 };

@@ -46,7 +46,7 @@ void add_tune(CommandLine& line) {
     auto [command, options] =
         line.add_command("tune", "Recommend pinch thresholds from recordings", tune,
                          "  handscope tune calibration.hands -o mine.json\n"
-                         "  handscope tune ann.csv bo.csv --labels ann-labels.csv --labels bo-labels.csv");
+                         "  handscope tune quest.csv pico.csv --labels quest-labels.csv --labels pico-labels.csv");
     command.add_option("REC", options.recordings, "Recordings, which may hold their own labels")->required();
     CLI::Option* labels = command.add_option("--labels", options.labels, "hand,start_s,end_s; once for each recording")
                               ->type_name("CSV")
@@ -58,6 +58,10 @@ void add_tune(CommandLine& line) {
     CLI::Option* out =
         command.add_option("-o,--output", options.out, "Save the result as a preset")->type_name("PRESET.json");
     command.add_option("--name", options.name, "The preset's name (the file's)")->type_name("TEXT")->needs(out);
+    command
+        .add_flag("--accept-low-confidence", options.accepts_low_confidence,
+                  "Save it even if its confidence is not good")
+        ->needs(out);
     command.add_flag("--force", options.force, "Overwrite the preset");
     add_import_options(command, options.import);
 }

@@ -1,8 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
-#include "app/platform/isolated_import.hpp"
-#include "app/workspace/loaded_model.hpp"
 #include "core/base/text.hpp"
 #include "core/recording/hands_file.hpp"
 #include "core/rig/engine_rules.hpp"
@@ -97,7 +95,7 @@ std::unique_ptr<FrameReader> frames_that_matter(const PoseOptions& options, std:
 } // namespace
 
 int pose(const PoseOptions& options) {
-    const LoadedModel loaded = analyse(import_in_child(options.model), options.model, options.map);
+    const LoadedModel loaded = read_model(options);
     if (loaded.mapping.bones == BoneMaps{}) {
         fail("{}: no hand was found in the model; pass a bone map with --map", to_utf8(options.model));
     }
@@ -122,7 +120,7 @@ int pose(const PoseOptions& options) {
             retargeter->update(frame->hands[fit.side]);
         }
     }
-    warn_of_damage(options.recording, reader->damage());
+    warn_of_damage(options.recording, *reader);
     if (options.json) {
         Json report{{"time_s", to_seconds(shown)},
                     {"retarget", retarget_method_names[options.method]},

@@ -90,8 +90,8 @@ std::vector<std::string> record_live(Take& take, Time patience) {
 } // namespace
 
 int record(const RecordOptions& options) {
-    // From here on Ctrl+C ends the take, and not the process.
-    platform::stop_requested();
+    // From here on Ctrl+C or a hang-up ends the take, and not the process.
+    platform::catch_stop_signals();
     const bool is_simulated = options.source == SourceChoice::sim;
     Take take{{options.out, Overwrite{options.force}},
               options.seconds ? from_seconds(*options.seconds)
@@ -117,9 +117,7 @@ int record(const RecordOptions& options) {
     }
     fmt::print("Wrote {} {} frames, {:.2f} s, to {}\n", take.recorder.frames(), is_simulated ? "simulated" : "live",
                to_seconds(take.recorder.duration()), to_utf8(options.out));
-    for (const std::string& warning : warnings) {
-        fmt::print(stderr, "handscope: warning: {}\n", warning);
-    }
+    std::ranges::for_each(warnings, warn);
     return exit_fine;
 }
 

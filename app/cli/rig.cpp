@@ -1,8 +1,7 @@
-#include "app/cli/commands.hpp"
+#include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
-#include "app/platform/isolated_import.hpp"
-#include "app/workspace/loaded_model.hpp"
 #include "core/base/text.hpp"
+#include "core/mapping/map_file.hpp"
 
 namespace handscope::cli {
 
@@ -15,6 +14,9 @@ void print_as_json(const LoadedModel& loaded) {
             if (const auto node = loaded.mapping.bones[side][joint]) {
                 const Evidence& evidence = loaded.mapping.evidence[side][joint];
                 hands[side_names[side]]["bones"][joint_names[joint]] = loaded.model().nodes[*node].name;
+                if (const auto occurrence = occurrence_of(loaded.model(), *node)) {
+                    hands[side_names[side]]["occurrences"][joint_names[joint]] = *occurrence;
+                }
                 hands[side_names[side]]["evidence"][joint_names[joint]] = {
                     {"confidence", std::round(double{evidence.confidence} * 100) / 100}, {"reason", evidence.reason}};
             }
@@ -48,7 +50,7 @@ void print_as_text(const LoadedModel& loaded) {
 } // namespace
 
 int rig(const ModelOptions& options) {
-    const LoadedModel loaded = analyse(import_in_child(options.model), options.model, options.map);
+    const LoadedModel loaded = read_model(options);
     (options.json ? print_as_json : print_as_text)(loaded);
     return is_engine_ready(loaded.findings) ? exit_fine : exit_finding;
 }

@@ -52,13 +52,15 @@ Json contender_to_json(const Contender& contender) {
     return json;
 }
 
-void print_as_json(const Tuning& tuning) {
+void print_as_json(const Tuning& tuning, const std::filesystem::path& written) {
     Json json = settings_to_json(for_both_hands(tuning.settings));
     json[threshold_key("margin", tuning.settings.metric)] = tuning.margin;
     json["evidence"] = basis_names[tuning.evidence];
     json["confidence"] = confidence_names[tuning.confidence];
     json["pinches_seen"] = tuning.pinches;
     json["simulated"] = tuning.is_simulated;
+    json["labels_look_incomplete"] = tuning.labels_look_incomplete;
+    json["output"] = written.empty() ? Json{} : Json(to_utf8(written));
     json["notes"] = tuning.notes;
     json["recommended"] = contender_to_json(tuning.contenders.front());
     json["cross_validated"] = nullptr;
@@ -98,7 +100,8 @@ void print_table(const Tuning& tuning) {
 }
 
 void print_as_text(const Tuning& tuning) {
-    fmt::print("{} {}\n", tuning.confidence == Confidence::none ? "Keep" : "Use", describe(tuning.settings));
+    constexpr EnumNames<Confidence, 3> advice{{"Keep", "With low confidence, try", "Use"}};
+    fmt::print("{} {}\n", advice[tuning.confidence], describe(tuning.settings));
     for (const std::string& note : tuning.notes) {
         fmt::print("{}\n", note);
     }
@@ -119,14 +122,13 @@ int tune(const TuneOptions& options) {
     if (options.hand) {
         request.sides = {*options.hand};
     }
-    std::optional<AtomicFile> out;
     if (!options.out.empty()) {
         for (const auto& inputs : {options.recordings, options.labels, {path_from_utf8(options.settings.preset)}}) {
             for (const std::filesystem::path& input : inputs) {
                 refuse_to_overwrite_input(input, options.out);
             }
         }
-        out.emplace(options.out, Overwrite{options.force});
+        check_output(options.out, Overwrite{options.force});
     }
 
     std::vector<Take> takes;
@@ -139,19 +141,31 @@ int tune(const TuneOptions& options) {
         return handscope::tune(takes, request, [&](double done) { progress.show(100 * done, "%"); });
     }();
 
-    if (out) {
+    const bool is_withheld =
+        !options.out.empty() && tuning.confidence != Confidence::good && !options.accepts_low_confidence;
+    const std::filesystem::path written = is_withheld ? "" : options.out;
+    if (!written.empty()) {
         preset.name = options.name.empty() ? to_utf8(options.out.stem()) : options.name;
         for (const Side side : request.sides) {
             preset.hands[side] = tuning.settings;
         }
-        out->write(preset_to_json(preset));
-        out->commit();
+        write_output(written, preset_to_json(preset), Overwrite{options.force});
     }
-    (options.json ? print_as_json : print_as_text)(tuning);
-    if (out && !options.json) {
-        fmt::print("\nSaved the preset to {}\n", to_utf8(options.out));
+    if (options.json) {
+        print_as_json(tuning, written);
+    } else {
+        print_as_text(tuning);
+        if (!written.empty()) {
+            fmt::print("\nSaved the preset to {}\n", to_utf8(written));
+        }
     }
-    return exit_fine;
+    if (is_withheld) {
+        std::fflush(stdout);
+        warn(fmt::format("{} was not written, as the evidence is too weak; pass --accept-low-confidence to save it "
+                         "all the same",
+                         to_utf8(options.out)));
+    }
+    return is_withheld ? exit_finding : exit_fine;
 }
 
 } // namespace handscope::cli

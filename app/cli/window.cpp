@@ -1,5 +1,6 @@
 #include "app/attach/attachment.hpp"
 #include "app/cli/attach.hpp"
+#include "app/cli/output.hpp"
 #include "app/platform/system.hpp"
 #include "app/ui/desktop_window.hpp"
 #include "app/ui/screenshot.hpp"
@@ -36,8 +37,17 @@ Preferences with_options(Preferences preferences, const WindowOptions& options) 
 std::future<std::unique_ptr<Workspace>> make_workspace(const WindowOptions& options, const Preferences& preferences,
                                                        attach::Attachment* attachment) {
     return std::async(std::launch::async, [=] {
+        using Folders = std::vector<Path>;
         auto workspace = std::make_unique<Workspace>(WorkspaceOptions{
-            !options.no_headset_view, options.verbose, options.import, preferences.recent_files, attachment});
+            .headset_view = !options.no_headset_view,
+            .verbose = options.verbose,
+            .import = options.import,
+            .assets = options.assets,
+            .recent_files = preferences.recent_files,
+            .keeping_folders = options.screenshot.empty()
+                                   ? Folders{platform::recordings_folder(), platform::settings_folder() / "unsaved"}
+                                   : Folders{},
+            .attachment = attachment});
         workspace->apply(intent::Change{preferences.settings});
         if (preferences.layout.panel == PanelId::pinch) {
             workspace->apply(lab::Wake{});
@@ -89,7 +99,7 @@ void write_screenshot(const WindowOptions& options) {
     if (extension_of(options.screenshot) != ".png") {
         fail("{}: screenshots are PNG, so the name must end in .png", to_utf8(options.screenshot));
     }
-    AtomicFile file{options.screenshot, Overwrite{options.force}};
+    check_output(options.screenshot, Overwrite{options.force});
     const Preferences preferences = with_options({}, options);
     const auto workspace = make_workspace(options, preferences, nullptr).get();
     open_sources(*workspace, options);
@@ -97,53 +107,73 @@ void write_screenshot(const WindowOptions& options) {
     settle(*workspace);
     go_to_start_time(*workspace, options);
     settle(*workspace);
-    file.write(as_text(encode_png(ui::take_screenshot(gpu, *workspace, preferences.layout))));
-    file.commit();
+    workspace->protect_inputs(options.screenshot);
+    write_output(options.screenshot, as_text(encode_png(ui::take_screenshot(gpu, *workspace, preferences.layout))),
+                 Overwrite{options.force});
+}
+
+void save_work(Workspace& workspace) {
+    workspace.apply(intent::Record{false});
+    std::ranges::for_each(workspace.finish_saving(), warn);
+    for (const KeptWork& work : workspace.keeper().copies()) {
+        platform::print_to_stderr(
+            fmt::format("handscope: your {} are kept in {}\n",
+                        work.kind == WorkKind::bone_map ? "changes to a bone map" : "markers and labels",
+                        printable(to_utf8(work.file))));
+    }
+    // With no folder and nobody to ask, the terminal is the last place for them.
+    for (const auto& [work, cause, content] : workspace.keeper().stranded()) {
+        const auto& [recording, details, span] = content.take;
+        platform::print_to_stderr(
+            fmt::format("{}\n", recording ? details_to_json(excerpt(details, span.start, span.end)) : content.map));
+    }
 }
 
 void run_window(const WindowOptions& options, attach::Attachment* attachment) {
-    // From here on a termination request closes the window in good order.
-    platform::stop_requested();
-    const Path stored = platform::settings_folder() / "settings.json";
-    Preferences preferences;
-    std::optional<std::string> problem;
-    try {
-        preferences = read_preferences(stored);
-    } catch (const Error& error) {
-        problem = fmt::format("{}. The defaults are used, and the file is left as it is.", error.what());
-    }
-    const auto remembered_size = preferences.layout.size;
-    preferences = with_options(preferences, options);
+    platform::catch_stop_signals();
+    PreferencesFile stored{platform::settings_folder() / "settings.json"};
+    const auto remembered_size = stored.preferences().layout.size;
+    const Preferences preferences = with_options(stored.preferences(), options);
     auto coming = make_workspace(options, preferences, attachment);
     // Declared first, so that the window goes at once, and a slow runtime is waited for afterwards.
     std::unique_ptr<Workspace> workspace;
     ui::DesktopWindow window{preferences.layout, options.verbose};
     workspace = coming.get();
-    if (problem) {
-        workspace->tell(*problem, true);
+    if (!stored.problem().empty()) {
+        workspace->tell(stored.problem(), true);
     }
     if (attachment != nullptr) {
         attachment->start();
     }
     open_sources(*workspace, options);
-    for (bool is_loading = true; window.run_frame(*workspace);) {
-        if (is_loading && !workspace->jobs().is_busy()) {
-            is_loading = false;
-            go_to_start_time(*workspace, options);
-        }
-    }
+    const auto store_preferences = [&] {
+        Layout layout = window.layout();
+        layout.size = options.size ? remembered_size : layout.size;
+        return stored.store({layout, workspace->settings(), workspace->recent_files()});
+    };
+    std::optional<std::string> failure;
     try {
-        workspace->finish_saving();
-        if (const auto kept = workspace->keep_unsaved_changes()) {
-            fmt::print(stderr, "handscope: your markers and labels are kept in {}\n", to_utf8(*kept));
+        auto stored_at = std::chrono::steady_clock::now();
+        for (bool is_loading = true; window.run_frame(*workspace);) {
+            if (is_loading && !workspace->jobs().is_busy()) {
+                is_loading = false;
+                go_to_start_time(*workspace, options);
+            }
+            // As it goes, since a display that is lost ends the process on the spot.
+            if (const auto now = std::chrono::steady_clock::now(); now - stored_at > 1s) {
+                stored_at = now;
+                std::ignore = store_preferences();
+            }
         }
-        preferences = {window.layout(), workspace->settings(), workspace->recent_files()};
-        preferences.layout.size = options.size ? remembered_size : preferences.layout.size;
-        if (!problem) {
-            write_preferences(stored, preferences);
-        }
-    } catch (const Error& error) {
-        fmt::print(stderr, "handscope: warning: {}\n", printable(error.what()));
+    } catch (const std::exception& error) {
+        failure = error.what();
+    }
+    save_work(*workspace);
+    if (const auto result = store_preferences(); !result) {
+        warn(result.error());
+    }
+    if (failure) {
+        fail("the window had to close: {}", *failure);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "app/lab/calibration_run.hpp"
 
-#include "app/workspace/dated_path.hpp"
+#include "app/keeping/dated_path.hpp"
 
 namespace handscope {
 

@@ -17,8 +17,10 @@ struct ChooseHand {
 struct Configure {
     PinchSettings settings;
 };
-/// Applies the recommendation, as soon as there is one.
+/// Applies the recommendation as soon as there is one, if its confidence is good.
 struct Tune {};
+/// Applies the recommendation that is shown, whatever its confidence.
+struct UseRecommendation {};
 struct UndoTune {};
 struct Cancel {};
 struct ShowMoment {
@@ -63,9 +65,9 @@ struct ExportCode {
 
 namespace handscope {
 
-using LabIntent =
-    std::variant<lab::Wake, lab::ChooseHand, lab::Configure, lab::Tune, lab::UndoTune, lab::Cancel, lab::ShowMoment,
-                 lab::AddRecording, lab::RemoveRecording, lab::LoadLabels, lab::SaveLabels, lab::ReplaceLabels,
-                 lab::StartCalibration, lab::StopCalibration, lab::LoadPreset, lab::SavePreset, lab::ExportCode>;
+using LabIntent = std::variant<lab::Wake, lab::ChooseHand, lab::Configure, lab::Tune, lab::UseRecommendation,
+                               lab::UndoTune, lab::Cancel, lab::ShowMoment, lab::AddRecording, lab::RemoveRecording,
+                               lab::LoadLabels, lab::SaveLabels, lab::ReplaceLabels, lab::StartCalibration,
+                               lab::StopCalibration, lab::LoadPreset, lab::SavePreset, lab::ExportCode>;
 
 } // namespace handscope

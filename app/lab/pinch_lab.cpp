@@ -25,7 +25,7 @@ void PinchLab::update(const Specimen& open, const PerSide<PinchSettings>& settin
         poll();
     }
     if (wants_tuning_ && survey_ && surveyed_ == revision_) {
-        apply_recommendation();
+        finish_tuning();
     }
     if (std::exchange(needs_score_, false)) {
         rescore();
@@ -125,8 +125,8 @@ void PinchLab::start_reading(const Specimen& specimen) {
                fingers = fingers()](const Jobs::Control& control) mutable -> Jobs::Completion {
                   try {
                       if (!read.recording) {
-                          read.recording = open_recording(
-                              read.path, is_csv_file(read.path) ? host_.import : ImportOptions{}, control.reporter());
+                          read.recording =
+                              open_recording(read.path, options_for(read.path, host_.import), control.reporter());
                           read.labels = read.recording->details().labels;
                       }
                       read.take = std::make_shared<Take>(
@@ -218,11 +218,19 @@ void PinchLab::handle(const lab::Tune& /*tune*/) {
     problem_.clear();
 }
 
-void PinchLab::apply_recommendation() {
+void PinchLab::finish_tuning() {
     wants_tuning_ = false;
     ++tunings_;
-    if (const PerSide<PinchSettings> before = settings_; survey_->tuning.confidence != Confidence::none) {
-        configure(survey_->tuning.settings);
+    if (survey_->tuning.confidence == Confidence::good) {
+        handle(lab::UseRecommendation{});
+    }
+}
+
+void PinchLab::handle(const lab::UseRecommendation& /*use*/) {
+    if (const PerSide<PinchSettings> before = settings_; survey_ && survey_->tuning.confidence != Confidence::none) {
+        PinchSettings chosen = settings();
+        chosen.thresholds = survey_->tuning.settings.thresholds;
+        configure(chosen);
         undo_ = before != settings_ ? std::pair{before, settings_} : undo_;
     }
 }

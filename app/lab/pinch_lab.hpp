@@ -19,6 +19,8 @@ struct LabHost {
     /// Turns to the live hands and describes their session, or throws an Error that says why not.
     std::function<Details()> go_live;
     std::function<void(std::string, bool is_error)> tell;
+    /// Throws an Error if the path is one of the files that are open.
+    std::function<void(const std::filesystem::path&)> protect_inputs;
     std::function<std::filesystem::path()> recordings_folder;
     /// For added CSV recordings.
     ImportOptions import;
@@ -55,6 +57,8 @@ public:
     void interrupt();
     /// Throws an Error if it cannot be done.
     void apply(const LabIntent& intent);
+    /// Throws an Error if the path is one of its recordings.
+    void protect_inputs(const std::filesystem::path& output) const;
 
     bool is_awake() const { return is_awake_; }
     /// Empty for both, which then have the same settings.
@@ -88,6 +92,7 @@ private:
     void handle(const lab::ChooseHand& choice);
     void handle(const lab::Configure& change) { configure(change.settings); }
     void handle(const lab::Tune& tune);
+    void handle(const lab::UseRecommendation& use);
     void handle(const lab::UndoTune& undo);
     void handle(const lab::Cancel& cancel);
     void handle(const lab::ShowMoment& moment);
@@ -127,7 +132,7 @@ private:
     void start_reading(const Specimen& specimen);
     void start_survey();
     void rescore();
-    void apply_recommendation();
+    void finish_tuning();
     void save(const std::filesystem::path& path, std::string_view content, std::string_view what);
 
     LabHost host_;

@@ -1,5 +1,6 @@
 #include "app/lab/pinch_lab.hpp"
 #include "core/base/text.hpp"
+#include "core/recording/hands_file.hpp"
 #include "core/tuning/labels.hpp"
 
 namespace handscope {
@@ -57,7 +58,9 @@ void PinchLab::set_labels(std::optional<Labels> labels) {
     if (open_) {
         host_.change_labels(std::move(labels));
     } else {
-        calibrated_->labels = std::move(labels);
+        Details before = calibrated_->recording->details();
+        before.labels = calibrated_->labels;
+        calibrated_->labels = update_annotations(calibrated_->path, before, {before.markers, std::move(labels)}).labels;
         outdate(false);
     }
 }
@@ -126,10 +129,17 @@ void PinchLab::handle(const lab::ExportCode& code) {
          fmt::format("the {} class PinchDetector", language_titles[code.language]));
 }
 
-void PinchLab::save(const std::filesystem::path& path, std::string_view content, std::string_view what) {
-    for (const Specimen* specimen : specimens()) {
-        refuse_to_overwrite_input(specimen->path, path);
+void PinchLab::protect_inputs(const std::filesystem::path& output) const {
+    if (subject() != nullptr) {
+        refuse_to_overwrite_input(subject()->path, output);
     }
+    for (const Specimen& specimen : added_) {
+        refuse_to_overwrite_input(specimen.path, output);
+    }
+}
+
+void PinchLab::save(const std::filesystem::path& path, std::string_view content, std::string_view what) {
+    host_.protect_inputs(path);
     write_file(path, content, Overwrite::yes);
     host_.tell(fmt::format("Saved {} as {}.", what, name_of(path)), false);
 }

@@ -1,8 +1,6 @@
 #include "app/platform/isolated_import.hpp"
 
 #include "app/platform/system.hpp"
-#include "core/base/error.hpp"
-#include "core/import/import.hpp"
 #include "core/import/transfer.hpp"
 
 #include <reproc++/reproc.hpp>
@@ -14,6 +12,19 @@ namespace handscope {
 namespace {
 
 constexpr int refused = 2;
+constexpr int refused_as_outside = 4;
+
+std::vector<std::string> command_for(const std::filesystem::path& path, const ModelImport& import) {
+    std::vector<std::string> command{to_utf8(platform::executable_path()), import_command};
+    for (const std::filesystem::path& folder : import.assets) {
+        command.push_back("--assets=" + to_utf8(folder));
+    }
+    if (import.pixels == Pixels::skipped) {
+        command.emplace_back("--skip-pixels");
+    }
+    command.insert(command.end(), {"--", to_utf8(path)});
+    return command;
+}
 
 std::chrono::seconds time_limit(const std::filesystem::path& path) {
     std::error_code unknown;
@@ -23,7 +34,7 @@ std::chrono::seconds time_limit(const std::filesystem::path& path) {
 
 } // namespace
 
-Model import_in_child(const std::filesystem::path& path, const std::stop_token& stop) {
+Model import_in_child(const std::filesystem::path& path, const ModelImport& import, const std::stop_token& stop) {
     reproc::options options;
     options.redirect.in.type = reproc::redirect::discard;
     options.redirect.err.type = reproc::redirect::discard;
@@ -32,9 +43,7 @@ Model import_in_child(const std::filesystem::path& path, const std::stop_token& 
     options.env.extra = environment;
     options.stop = {{reproc::stop::kill, reproc::infinite}};
     reproc::process child;
-    if (const auto error = child.start(
-            std::vector<std::string>{to_utf8(platform::executable_path()), import_command, "--", to_utf8(path)},
-            options)) {
+    if (const auto error = child.start(command_for(path, import), options)) {
         fail("{}: cannot start the importer: {}", to_utf8(path), error.message());
     }
     const std::chrono::seconds limit = time_limit(path);
@@ -59,20 +68,25 @@ Model import_in_child(const std::filesystem::path& path, const std::stop_token& 
     if (status == refused) {
         throw Error{answer};
     }
+    if (status == refused_as_outside) {
+        throw OutsideModelFolder{answer};
+    }
     if (status != 0) {
         fail("{}: cannot read the model: the importer crashed on it, so the file is probably damaged", to_utf8(path));
     }
     return unpack_model(answer);
 }
 
-int serve_import(const std::filesystem::path& path) {
+int serve_import(const ImportRequest& request) {
     platform::end_with_parent();
     platform::make_stdout_binary();
     const auto answer = [](std::string_view bytes, int status) {
         return std::fwrite(std::to_address(bytes.begin()), 1, bytes.size(), stdout) == bytes.size() ? status : 1;
     };
     try {
-        return answer(pack_model(import_model(path)), 0);
+        return answer(pack_model(import_model(request.model, {request.assets, Pixels{!request.skips_pixels}})), 0);
+    } catch (const OutsideModelFolder& error) {
+        return answer(error.what(), refused_as_outside);
     } catch (const Error& error) {
         return answer(error.what(), refused);
     }

@@ -20,16 +20,37 @@
 
 namespace handscope::platform {
 
-bool stop_requested() {
+namespace {
+
+std::atomic<bool>& stop_flag() {
     // A signal handler can reach nothing but a static.
-    static std::atomic<bool> requested = false;
-    [[maybe_unused]] static const bool installed = [] {
-        for (const int signal : {SIGINT, SIGTERM}) {
-            std::signal(signal, [](int) { requested = true; });
-        }
-        return true;
-    }();
-    return requested;
+    static std::atomic<bool> flag = false;
+    return flag;
+}
+
+void request_stop(int /*signal*/) {
+    stop_flag() = true;
+}
+
+} // namespace
+
+void catch_stop_signals() {
+    std::signal(SIGINT, request_stop);
+    std::signal(SIGTERM, request_stop);
+#ifdef SIGHUP
+    // Under nohup it stays ignored.
+    if (std::signal(SIGHUP, request_stop) == SIG_IGN) {
+        std::signal(SIGHUP, SIG_IGN);
+    }
+#endif
+}
+
+bool stop_requested() {
+    return stop_flag();
+}
+
+void print_to_stderr(std::string_view text) {
+    std::fwrite(std::to_address(text.begin()), 1, text.size(), stderr);
 }
 
 // The OpenXR loader would print its own errors on every attempt to reconnect. We report them once.

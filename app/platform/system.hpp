@@ -19,7 +19,11 @@ void end_with_parent();
 /// Hands freed memory back to the system, where the allocator would keep it.
 void trim_memory();
 
-/// From the first call on, Ctrl+C and a termination request set this instead of ending the process.
+/// From here on, Ctrl+C, a hang-up and a termination request set stop_requested() instead of ending the process.
+void catch_stop_signals();
 bool stop_requested();
+
+/// Never throws, since work must still be saved after the terminal has gone.
+void print_to_stderr(std::string_view text);
 
 } // namespace handscope::platform

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/timeline/overview.hpp"
+#include "app/timeline/work_owner.hpp"
 
 namespace handscope {
 
@@ -38,9 +39,11 @@ struct Clip {
     std::shared_ptr<const Recording> recording;
     std::string name;
     std::filesystem::path path;
-    /// With the user's changes.
-    Details details = recording->details();
-    bool has_unsaved_changes = false;
+    ImportOptions read_with;
+    /// As its file has them, and with the user's changes.
+    Details stored = recording->details();
+    Details details = stored;
+    WorkOwner owner;
     Overview overview;
     Cursor cursor{recording};
     Time position = recording->start();

@@ -65,7 +65,7 @@ void Overview::start_strips() {
         if (const auto now = std::chrono::steady_clock::now(); is_last || now > work->next_report) {
             work->next_report = now + 300ms;
             report = std::make_shared<HealthReport>(work->monitor.report());
-            add_damage(report->findings, reader.damage(), reader.details());
+            add_damage(report->findings, reader.damage(), reader.details(), report->statistics.duration);
         }
         return [this, report, graded = std::make_shared<std::vector<GradedFrame>>(std::exchange(work->graded, {}))] {
             for (const GradedFrame& frame : *graded) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/timeline/overview.hpp"
+#include "app/timeline/work_owner.hpp"
 #include "core/recording/recorder.hpp"
 
 namespace handscope {
@@ -20,6 +21,7 @@ struct Stream {
         overview.add(latest);
         if (recorder) {
             recorder->add(latest);
+            recorded_from = std::min(recorded_from, latest.time);
         }
         return latest;
     }
@@ -32,6 +34,9 @@ struct Stream {
     Frame latest;
     std::shared_ptr<Recorder> recorder;
     std::filesystem::path recorder_path;
+    /// The time of the first frame that the recorder has taken.
+    Time recorded_from = Time::max();
+    WorkOwner owner;
 };
 
 } // namespace handscope

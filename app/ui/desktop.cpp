@@ -155,9 +155,11 @@ void Desktop::handle_shortcuts(Context& context) {
 
 render::Picture Desktop::draw_left_side(Context& context) {
     const Workspace& workspace = context.workspace;
-    if (has_banner(workspace) || workspace.jobs().is_busy() || !workspace.messages().empty()) {
+    if (has_banner(workspace) || workspace.jobs().is_busy() || !workspace.messages().empty() ||
+        has_unsaved_work_to_show(workspace)) {
         begin_pane("notices", {}, ImGuiChildFlags_AutoResizeY);
         draw_notices(context);
+        draw_unsaved_work(context);
         ImGui::EndChild();
         close_gap();
     }
@@ -216,6 +218,7 @@ Desktop::Drawn Desktop::draw(const Workspace& workspace) {
     layout_.panel = panels_.shown();
     handle_shortcuts(context);
     Intents intents = std::move(context).finish();
+    quits_anyway_ = quit_question_.draw();
     ImGui::End();
     return {picture, std::move(intents)};
 }

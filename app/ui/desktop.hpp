@@ -2,6 +2,7 @@
 
 #include "app/ui/panels.hpp"
 #include "app/ui/timeline.hpp"
+#include "app/ui/unsaved_work.hpp"
 #include "app/ui/view_pane.hpp"
 #include "app/workspace/preferences.hpp"
 
@@ -22,7 +23,10 @@ public:
     /// Call between a Gui's begin_frame() and end_frame().
     Drawn draw(const Workspace& workspace);
     const Layout& layout() const { return layout_; }
-    bool wants_to_quit() const { return wants_to_quit_; }
+    /// True once for each time that the user has asked to quit.
+    bool take_quit_request() { return std::exchange(wants_to_quit_, false); }
+    void ask_before_quitting(std::vector<std::string> problems) { quit_question_.ask(std::move(problems)); }
+    bool quits_anyway() const { return quits_anyway_; }
 
 private:
     void draw_menus(Context& context);
@@ -34,7 +38,9 @@ private:
     Timeline timeline_;
     ViewPane view_;
     FileDialog files_;
+    QuitQuestion quit_question_;
     bool wants_to_quit_ = false;
+    bool quits_anyway_ = false;
 };
 
 } // namespace handscope::ui

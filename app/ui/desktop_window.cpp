@@ -138,6 +138,28 @@ struct DesktopWindow::State {
         intents.insert(intents.begin(), drawn.intents.begin(), drawn.intents.end());
     }
 
+    /// A request to close is granted once all is saved, or once the user has seen what is not.
+    bool should_close(Workspace& workspace) {
+        if (desktop.quits_anyway()) {
+            return true;
+        }
+        if (!desktop.take_quit_request() && glfwWindowShouldClose(window.get()) == GLFW_FALSE) {
+            return false;
+        }
+        std::vector<std::string> problems = workspace.finish_saving();
+        if (problems.empty()) {
+            return true;
+        }
+        log.event("asking", "quit anyway?");
+        desktop.ask_before_quitting(std::move(problems));
+        glfwSetWindowShouldClose(window.get(), GLFW_FALSE);
+        if (glfwGetWindowAttrib(window.get(), GLFW_ICONIFIED) == GLFW_TRUE) {
+            glfwRestoreWindow(window.get());
+        }
+        awake_until = Clock::now() + afterglow;
+        return false;
+    }
+
     EventLog log;
     Glfw glfw;
     Window window;
@@ -192,8 +214,7 @@ bool DesktopWindow::run_frame(Workspace& workspace) {
         apply(wishes);
         state.awake_until = wishes.empty() ? state.awake_until : now + afterglow;
     }
-    return glfwWindowShouldClose(state.window.get()) == GLFW_FALSE && !state.desktop.wants_to_quit() &&
-           !platform::stop_requested();
+    return !platform::stop_requested() && !state.should_close(workspace);
 }
 
 } // namespace handscope::ui

@@ -20,6 +20,14 @@ void FileDialog::ask_to_open(std::string title, Answer answer) {
     enter(folder_.empty() ? "." : folder_);
     name_.clear();
     should_open_ = true;
+    wants_folder_ = false;
+}
+
+void FileDialog::ask_to_allow_assets(const fs::path& model) {
+    folder_ = model.parent_path();
+    ask_to_open("Choose a folder that this model may read from",
+                [model](fs::path folder) { return intent::AllowAssets{model, std::move(folder)}; });
+    wants_folder_ = true;
 }
 
 void FileDialog::ask_to_save(std::string title, const fs::path& suggestion, Answer answer) {
@@ -29,6 +37,7 @@ void FileDialog::ask_to_save(std::string title, const fs::path& suggestion, Answ
     enter(suggestion.has_parent_path() ? suggestion.parent_path() : ".");
     name_ = to_utf8(suggestion.filename());
     should_open_ = true;
+    wants_folder_ = false;
 }
 
 void FileDialog::enter(const fs::path& folder) {
@@ -74,7 +83,7 @@ bool FileDialog::draw_entries() {
 void FileDialog::accept(Intents& intents) {
     fs::path path = folder_ / path_from_utf8(name_);
     std::error_code ignored;
-    if (fs::is_directory(path, ignored)) {
+    if (!wants_folder_ && fs::is_directory(path, ignored)) {
         enter(path);
         name_.clear();
         return;
@@ -111,12 +120,14 @@ void FileDialog::draw(Intents& intents) {
         ImGui::SetKeyboardFocusHere();
     }
     ImGui::SetNextItemWidth(-1);
-    is_accepted |= ImGui::InputTextWithHint("##name", "File name or path", &name_,
+    is_accepted |= ImGui::InputTextWithHint("##name", wants_folder_ ? "Or type its path" : "File name or path", &name_,
                                             ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     if (ImGui::IsItemEdited()) {
         to_replace_.clear();
     }
-    is_accepted |= button(extension_.empty() ? "Open" : to_replace_.empty() ? "Save" : "Replace", !name_.empty());
+    const char* save = to_replace_.empty() ? "Save" : "Replace";
+    is_accepted |=
+        wants_folder_ ? button("Allow this folder") : button(extension_.empty() ? "Open" : save, !name_.empty());
     ImGui::SameLine();
     if (ImGui::Button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
         ImGui::CloseCurrentPopup();

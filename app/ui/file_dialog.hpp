@@ -12,6 +12,8 @@ public:
     /// For any file that the workspace can open.
     void ask_to_open();
     void ask_to_open(std::string title, Answer answer);
+    /// For a folder that the model may read from besides its own.
+    void ask_to_allow_assets(const std::filesystem::path& model);
     /// Asks again before it answers with a file that exists.
     void ask_to_save(std::string title, const std::filesystem::path& suggestion, Answer answer);
     void draw(Intents& intents);
@@ -33,6 +35,7 @@ private:
     std::string title_;
     Answer answer_;
     bool should_open_ = false;
+    bool wants_folder_ = false;
     /// The extension that a saved file gets. Empty when opening.
     std::filesystem::path extension_;
     std::filesystem::path folder_;

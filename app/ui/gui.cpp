@@ -89,6 +89,9 @@ void Gui::load_fonts_for(const Workspace& workspace) {
     for (const Message& message : workspace.messages()) {
         names += message.text;
     }
+    for (const KeptWork& work : workspace.keeper().offers()) {
+        names += work.title;
+    }
     for (const Marker& marker : sources.details().markers) {
         names += marker.text;
     }

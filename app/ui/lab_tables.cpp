@@ -190,14 +190,17 @@ void draw_recommendation(Context& context, const Tuning& tuning, PinchSettings& 
         ImGui::SameLine();
         caption(fmt::format("Enter {}, release {}", format_threshold(enter, metric), format_threshold(release, metric)),
                 palette::plain);
-        if (context.workspace.lab().can_undo_tune()) {
+        const bool is_in_use = settings.thresholds == tuning.settings.thresholds;
+        if (is_in_use && context.workspace.lab().can_undo_tune()) {
             if (ImGui::Button("Undo")) {
                 context.intents.emplace_back(lab::UndoTune{});
             }
             tooltip("Back to the settings before Tune.");
-        } else if (button(settings.thresholds == tuning.settings.thresholds ? "In use" : "Use",
-                          settings.thresholds != tuning.settings.thresholds)) {
-            context.intents.emplace_back(lab::Tune{});
+        } else {
+            const char* offer = tuning.confidence == Confidence::good ? "Use" : "Use anyway";
+            if (button(is_in_use ? "In use" : offer, !is_in_use)) {
+                context.intents.emplace_back(lab::UseRecommendation{});
+            }
         }
     }
     draw_contenders(tuning, settings);

@@ -145,7 +145,7 @@ void draw_actions(Context& context) {
     if (button("Tune", lab.has_evidence())) {
         context.intents.emplace_back(lab::Tune{});
     }
-    tooltip(lab.has_evidence() ? "Use the pair of thresholds with the fewest errors and the widest margin."
+    tooltip(lab.has_evidence() ? "Finds the thresholds with the fewest errors, and uses them if the evidence is good."
                                : "Calibrate or open a recording first.");
     ImGui::SameLine();
     draw_labels_menu(context);

@@ -108,6 +108,7 @@ void draw_pose_row(std::string_view name, const Transform& local) {
 void draw_probe(Context& context) {
     Settings& settings = context.settings;
     const LoadedModel& loaded = context.workspace.chosen_model();
+    const RigFinding* tangle = find_finding(loaded.findings, crossed_map_code);
     if (settings.joint) {
         if (ImGui::SmallButton(settings.is_assigning ? "Cancel" : "Pick its bone")) {
             settings.is_assigning = !settings.is_assigning;
@@ -117,6 +118,10 @@ void draw_probe(Context& context) {
                     ? fmt::format("Click the bone for {} in the view or the tree.", joint_title(*settings.joint))
                     : loaded.mapping.evidence[settings.side][*settings.joint].reason,
                 settings.is_assigning ? palette::chosen : dim_text);
+    }
+    if (tangle != nullptr) {
+        wrapped(tangle->message, palette::invalid);
+        return;
     }
     if (!settings.bone) {
         wrapped(settings.joint ? "" : "Choose a joint or a bone to see its rest pose beside its modified pose.",
@@ -194,6 +199,7 @@ void RigBones::draw_joint_table(Context& context) {
     ImGui::TableSetupColumn("Sure", 0, em(2.2F));
     ImGui::TableSetupColumn("Engine", 0, em(2.9F));
     ImGui::TableHeadersRow();
+    const RigFinding* tangle = find_finding(loaded.findings, crossed_map_code);
     for (const Joint joint : all_joints) {
         const auto bone = loaded.mapping.bones[settings.side][joint];
         const Evidence& evidence = loaded.mapping.evidence[settings.side][joint];
@@ -219,8 +225,10 @@ void RigBones::draw_joint_table(Context& context) {
         ImGui::PopStyleVar(2);
         tooltip(fmt::format("{}\nThe engine looks for {}. Click to choose another bone.", name,
                             engine::bone_name(settings.side, joint)));
+        const bool is_tangled = tangle != nullptr && std::ranges::contains(tangle->bones, bone);
+        const glm::vec3 name_color = bone ? palette::plain : palette::estimated;
         ImGui::GetWindowDrawList()->AddText({corner.x + em(0.25F), corner.y},
-                                            packed(bone ? palette::plain : palette::estimated),
+                                            packed(is_tangled ? palette::invalid : name_color),
                                             ending_that_fits(name, ImGui::GetItemRectSize().x - em(0.5F)).c_str());
         if (ImGui::BeginPopup("menu")) {
             draw_bone_menu(context, joint);

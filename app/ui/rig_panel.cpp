@@ -29,28 +29,39 @@ void draw_header(Context& context) {
     tooltip("Full moves bones to the tracked joints. Rotation only keeps the model's own bone lengths.");
 }
 
+void draw_finding(const RigFinding& finding, std::vector<NodeIndex>* marked) {
+    ImGui::PushID(&finding);
+    badge(severity_names[finding.severity], severity_colors[finding.severity]);
+    ImGui::SameLine();
+    caption(finding.code, palette::plain);
+    if (finding.bones.empty() || marked == nullptr) {
+        ImGui::NewLine();
+    } else if (bool is_marked = *marked == finding.bones; ImGui::Checkbox("Highlight its bones", &is_marked)) {
+        *marked = is_marked ? finding.bones : std::vector<NodeIndex>{};
+    }
+    wrapped(finding.message);
+    wrapped(finding.remedy, dim_text);
+    ImGui::Separator();
+    ImGui::PopID();
+}
+
 void draw_findings(Context& context) {
-    const std::vector<RigFinding>& findings = context.workspace.chosen_model().findings;
-    std::vector<NodeIndex>& marked = context.settings.marked_bones;
-    if (findings.empty()) {
+    const LoadedModel& loaded = context.workspace.chosen_model();
+    if (loaded.findings.empty()) {
         wrapped("Nothing is wrong with this model. If it still does not move in your scene, see the checklist under "
                 "Repair.",
                 dim_text);
     }
-    for (const RigFinding& finding : findings) {
-        ImGui::PushID(&finding);
-        badge(severity_names[finding.severity], severity_colors[finding.severity]);
-        ImGui::SameLine();
-        caption(finding.code, palette::plain);
-        if (finding.bones.empty()) {
-            ImGui::NewLine();
-        } else if (bool is_marked = marked == finding.bones; ImGui::Checkbox("Highlight its bones", &is_marked)) {
-            marked = is_marked ? finding.bones : std::vector<NodeIndex>{};
+    if (loaded.model().files.reaches_outside) {
+        if (ImGui::Button("Allow a folder...")) {
+            context.files.ask_to_allow_assets(loaded.path);
         }
-        wrapped(finding.message);
-        wrapped(finding.remedy, dim_text);
+        ImGui::SameLine();
+        wrapped("This model names textures outside its own folder.", dim_text);
         ImGui::Separator();
-        ImGui::PopID();
+    }
+    for (const RigFinding& finding : loaded.findings) {
+        draw_finding(finding, &context.settings.marked_bones);
     }
 }
 
@@ -61,8 +72,24 @@ void draw_list(const char* title, const Lines& lines) {
     }
     for (const auto& line : lines) {
         ImGui::Bullet();
-        wrapped(line);
+        wrapped(printable(line));
     }
+}
+
+void draw_saved_repair(Context& context, const SavedRepair& saved) {
+    const auto& [repair, result] = saved.checked;
+    const glm::vec3 color = is_engine_ready(result.findings) ? palette::tracked : palette::invalid;
+    caption(name_of(saved.path), color);
+    if (button("Show it", saved.path != context.workspace.chosen_model().path)) {
+        context.intents.emplace_back(intent::Open{saved.path});
+    }
+    wrapped(saved.checked.verdict(), color);
+    for (const RigFinding& finding : result.findings) {
+        draw_finding(finding, nullptr);
+    }
+    draw_list("Changed", repair.changes);
+    draw_list("Not carried over", repair.left_behind);
+    draw_list("Embedded from other files", repair.embedded);
 }
 
 void draw_repair(Context& context, bool& extract) {
@@ -70,6 +97,8 @@ void draw_repair(Context& context, bool& extract) {
     const Side side = context.settings.side;
     if (loaded.path.empty()) {
         wrapped("Drop your own model on the window, or press Ctrl+O, to get a repaired copy of it.", dim_text);
+    } else if (const RigFinding* tangle = find_finding(loaded.findings, crossed_map_code)) {
+        wrapped("Put the bone map right first. " + tangle->message, palette::invalid);
     } else {
         if (button("Save repaired copy", loaded.rig.hands[side].has_value())) {
             std::filesystem::path name = loaded.path.stem();
@@ -84,13 +113,7 @@ void draw_repair(Context& context, bool& extract) {
     }
     if (const auto& saved = context.workspace.saved_repair();
         saved && (saved->source == loaded.path || saved->path == loaded.path)) {
-        caption(printable(to_utf8(saved->path.filename())), palette::tracked);
-        if (button("Show it", saved->path != loaded.path)) {
-            context.intents.emplace_back(intent::Open{saved->path});
-        }
-        draw_list("Changed", saved->repair.changes.empty() ? std::vector<std::string>{"Nothing needed changing."}
-                                                           : saved->repair.changes);
-        draw_list("Not carried over", saved->repair.left_behind);
+        draw_saved_repair(context, *saved);
     }
     draw_list("Set the scene up like this", scene_checklist);
 }

@@ -3,6 +3,7 @@
 #include "app/attach/ladder.hpp"
 #include "app/ui/time_axis.hpp"
 #include "core/base/text.hpp"
+#include "core/recording/length_unit.hpp"
 
 namespace handscope::ui {
 
@@ -85,15 +86,16 @@ std::string banner_text(const Workspace& workspace) {
     case SourceKind::recording: break;
     }
     const Origin origin = workspace.inspection().frame().origin;
-    return fmt::format(
-        "{}{}{}",
-        origin == Origin::simulator ? "This recording holds simulated hands. "
-        : origin == Origin::replay  ? "This recording holds hands that were replayed into a program. "
-                                    : "",
-        sources.file()->has_unsaved_changes ? "Its format cannot take your markers and labels: Save keeps them. " : "",
-        sources.knows_the_past() || !sources.is_paused()
-            ? ""
-            : "Pinch states and held bones are provisional until it is read this far.");
+    return fmt::format("{}{}{}",
+                       origin == Origin::simulator ? "This recording holds simulated hands. "
+                       : origin == Origin::replay  ? "This recording holds hands that were replayed into a program. "
+                                                   : "",
+                       workspace.keeper().has_work_of(sources.owner())
+                           ? "This file cannot take your markers and labels: Save puts them in a new one. "
+                           : "",
+                       sources.knows_the_past() || !sources.is_paused()
+                           ? ""
+                           : "Pinch states and held bones are provisional until it is read this far.");
 }
 
 void draw_source_badges(const Workspace& workspace,
@@ -169,7 +171,7 @@ void draw_record_button(Context& context) {
 }
 
 bool has_banner(const Workspace& workspace) {
-    return !banner_text(workspace).empty();
+    return !banner_text(workspace).empty() || workspace.fitting_unit();
 }
 
 void draw_notices(Context& context) {
@@ -182,6 +184,13 @@ void draw_notices(Context& context) {
             ImGui::SameLine();
         }
         wrapped(banner, palette::estimated);
+    }
+    if (const auto unit = context.workspace.fitting_unit()) {
+        if (ImGui::Button(fmt::format("Read it in {}", unit_titles[*unit]).c_str())) {
+            context.intents.emplace_back(intent::ChooseUnit{*unit});
+        }
+        ImGui::SameLine();
+        wrapped("In the unit that it was read in, this hand is not of human size.", palette::invalid);
     }
     const Jobs& jobs = context.workspace.jobs();
     if (jobs.is_busy()) {
@@ -201,6 +210,12 @@ void draw_notices(Context& context) {
             context.intents.emplace_back(intent::Dismiss{index});
         }
         ImGui::SameLine();
+        if (!messages[index].confined_model.empty()) {
+            if (ImGui::Button("Allow a folder...")) {
+                context.files.ask_to_allow_assets(messages[index].confined_model);
+            }
+            ImGui::SameLine();
+        }
         wrapped(printable(messages[index].text), messages[index].is_error ? palette::invalid : palette::plain);
         ImGui::PopID();
     }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdio>
+#include "app/platform/system.hpp"
+
 #include <fmt/format.h>
 
 #include <map>
@@ -17,7 +18,7 @@ public:
 
     void event(std::string_view topic, std::string_view what) const {
         if (enabled_) {
-            fmt::print(stderr, "{}: {}\n", topic, what);
+            platform::print_to_stderr(fmt::format("{}: {}\n", topic, what));
         }
     }
 

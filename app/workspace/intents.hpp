@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/keeping/kept_work.hpp"
 #include "app/lab/intents.hpp"
 #include "app/workspace/settings.hpp"
 #include "app/workspace/sources.hpp"
@@ -23,6 +24,15 @@ struct ChooseBone {
 };
 struct Open {
     std::filesystem::path path;
+};
+/// Lets a model refer to files under the folder, and loads it again.
+struct AllowAssets {
+    std::filesystem::path model;
+    std::filesystem::path folder;
+};
+/// Reads the open CSV recording again.
+struct ChooseUnit {
+    Unit unit;
 };
 struct ChooseSource {
     SourceKind kind;
@@ -81,6 +91,15 @@ struct SaveRepaired {
     std::filesystem::path path;
     bool extract;
 };
+struct SaveStranded {
+    std::size_t index;
+    std::filesystem::path path;
+};
+struct AnswerOffer {
+    enum class Answer : std::uint8_t { restore, later, discard };
+    KeptWork work;
+    Answer answer;
+};
 struct CancelJob {};
 struct Dismiss {
     std::size_t message;
@@ -99,7 +118,8 @@ using Intent =
                  intent::SetPlayback, intent::Resume, intent::ShowMoment, intent::ShowFinding, intent::SetMarkers,
                  intent::SetLabels, intent::Record, intent::SaveRecording, intent::Compare, intent::Seek, intent::Step,
                  intent::Remap, intent::Undo, intent::Redo, intent::UseOwnHands, intent::SaveMap, intent::SaveRepaired,
-                 intent::CancelJob, intent::Dismiss, intent::Reconnect, intent::ShowBoard, LabIntent>;
+                 intent::CancelJob, intent::Dismiss, intent::Reconnect, intent::ShowBoard, intent::AllowAssets,
+                 intent::ChooseUnit, intent::SaveStranded, intent::AnswerOffer, LabIntent>;
 using Intents = std::vector<Intent>;
 
 } // namespace handscope

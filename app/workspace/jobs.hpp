@@ -26,6 +26,10 @@ public:
     using Work = std::function<Completion(const Control&)>;
 
     void add(std::string title, Work work);
+    /// For work whose result the user would miss if the window closed first.
+    void add_save(std::string title, Work work);
+    /// Cancels all other jobs.
+    void keep_only_saves();
     /// Completes a finished job and starts the next. A job's exception is thrown from here, unless
     /// the job was cancelled.
     void poll();
@@ -33,11 +37,17 @@ public:
 
     bool is_busy() const { return !queue_.empty(); }
     /// Only while busy.
-    const std::string& title() const { return queue_.front().first; }
+    const std::string& title() const { return queue_.front().title; }
     double progress() const { return progress_; }
 
 private:
-    std::deque<std::pair<std::string, Work>> queue_;
+    struct Job {
+        std::string title;
+        Work work;
+        bool is_save = false;
+    };
+
+    std::deque<Job> queue_;
     std::atomic<double> progress_ = -1;
     std::future<Completion> result_;
     std::jthread worker_;

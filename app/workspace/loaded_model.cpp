@@ -36,7 +36,18 @@ LoadedModel analyse(Model model, std::filesystem::path path, const std::filesyst
 }
 
 LoadedModel remapped(const LoadedModel& loaded, const BoneMaps& bones) {
-    return assemble(loaded.rig.model, loaded.path, loaded.automatic, bones);
+    LoadedModel changed = assemble(loaded.rig.model, loaded.path, loaded.automatic, bones);
+    changed.owner = loaded.owner;
+    return changed;
+}
+
+void refuse_to_overwrite(const LoadedModel& model, const std::filesystem::path& output) {
+    refuse_to_overwrite_input(model.path, output);
+    for (const auto* files : {&model.model().files.data, &model.model().files.images}) {
+        for (const std::string& file : *files) {
+            refuse_to_overwrite_input(path_from_utf8(file), output);
+        }
+    }
 }
 
 std::shared_ptr<const LoadedModel> ready_to_draw(LoadedModel loaded) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/timeline/work_owner.hpp"
 #include "core/mapping/mapper.hpp"
 #include "core/rig/diagnosis.hpp"
 
@@ -15,6 +16,8 @@ struct LoadedModel {
     std::vector<RigFinding> findings;
     /// What to draw for each hand.
     PerSide<std::shared_ptr<const Model>> surfaces;
+    /// It stays the same through edits of the map and reloads of the file.
+    WorkOwner owner;
 
     const Model& model() const { return *rig.model; }
     std::string title() const;
@@ -27,6 +30,9 @@ LoadedModel analyse(Model model, std::filesystem::path path, const std::filesyst
 LoadedModel remapped(const LoadedModel& loaded, const BoneMaps& bones);
 /// Fills `surfaces`, which only drawing needs.
 std::shared_ptr<const LoadedModel> ready_to_draw(LoadedModel loaded);
+
+/// Throws an Error if `output` is the model's file, or one that it was read from.
+void refuse_to_overwrite(const LoadedModel& model, const std::filesystem::path& output);
 
 LoadedModel built_in_hand(Side side);
 HandModels built_in_hands();

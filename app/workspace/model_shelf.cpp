@@ -1,5 +1,7 @@
 #include "app/workspace/model_shelf.hpp"
 
+#include "core/mapping/map_file.hpp"
+
 namespace handscope {
 
 namespace {
@@ -9,7 +11,40 @@ std::filesystem::file_time_type modified(const std::filesystem::path& path) {
     return std::filesystem::last_write_time(path, missing);
 }
 
+std::optional<NodeIndex> namesake_in(const Model& model, const Model& old, NodeIndex bone) {
+    std::size_t wanted = occurrence_of(old, bone).value_or(1);
+    for (NodeIndex node = 0; node < model.nodes.size(); ++node) {
+        if (model.nodes[node].name == old.nodes[bone].name && --wanted == 0) {
+            return node;
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
+
+std::shared_ptr<const LoadedModel> ModelShelf::find(const std::filesystem::path& path) const {
+    const auto found = std::ranges::find(models_, path, &LoadedModel::path);
+    return found != models_.end() ? *found : nullptr;
+}
+
+void ModelShelf::reload(const std::shared_ptr<const LoadedModel>& old,
+                        const std::shared_ptr<const LoadedModel>& model) {
+    const HandModels before = models_;
+    const auto takes = [&](Side side) {
+        return model->rig.hands[side] && (before[side] == old || before[side]->path.empty());
+    };
+    const bool has_a_place = std::ranges::any_of(both_sides, takes);
+    for (const Side side : both_sides) {
+        if (takes(side)) {
+            models_[side] = model;
+        } else if (before[side] == old) {
+            models_[side] = has_a_place ? built_in_[side] : model;
+        }
+    }
+    undo_.clear();
+    redo_.clear();
+}
 
 Side ModelShelf::place(const std::shared_ptr<const LoadedModel>& model, Side fallback) {
     const auto& hands = model->rig.hands;
@@ -17,7 +52,7 @@ Side ModelShelf::place(const std::shared_ptr<const LoadedModel>& model, Side fal
     for (const Side side : both_sides) {
         if (hands[side] || side == shown) {
             models_[side] = model;
-        } else if (models_[side]->path == model->path) {
+        } else if (!model->path.empty() && models_[side]->path == model->path) {
             models_[side] = built_in_[side];
         }
     }
@@ -74,23 +109,19 @@ std::shared_ptr<const LoadedModel> ModelShelf::find_changed_file() {
     return nullptr;
 }
 
-BoneMaps carry_choices_over(const LoadedModel& old, const LoadedModel& fresh) {
+LoadedModel carry_choices_over(const LoadedModel& old, LoadedModel fresh) {
     BoneMaps bones = fresh.automatic.bones;
-    const std::vector<Node>& nodes = fresh.model().nodes;
     for (const Side side : both_sides) {
         for (const Joint joint : all_joints) {
-            const auto chosen = old.mapping.bones[side][joint];
-            if (chosen == old.automatic.bones[side][joint]) {
-                continue;
+            if (const auto chosen = old.mapping.bones[side][joint]; chosen != old.automatic.bones[side][joint]) {
+                bones = assign_bone(bones, side, joint, chosen.and_then([&](NodeIndex bone) {
+                    return namesake_in(fresh.model(), old.model(), bone);
+                }));
             }
-            const auto namesake =
-                chosen ? std::ranges::find(nodes, old.model().nodes[*chosen].name, &Node::name) : nodes.end();
-            bones = assign_bone(bones, side, joint,
-                                namesake != nodes.end() ? std::optional<NodeIndex>{namesake - nodes.begin()}
-                                                        : std::nullopt);
         }
     }
-    return bones;
+    fresh.owner = old.owner;
+    return remapped(fresh, bones);
 }
 
 } // namespace handscope

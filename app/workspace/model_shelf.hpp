@@ -11,8 +11,14 @@ class ModelShelf {
 public:
     const HandModels& models() const { return models_; }
 
+    const HandModels& built_in() const { return built_in_; }
+    /// The model from that file, if one is shown.
+    std::shared_ptr<const LoadedModel> find(const std::filesystem::path& path) const;
+
     /// Puts a model on the hands that it has, or on `fallback` if it has none. Returns a side that shows it.
     Side place(const std::shared_ptr<const LoadedModel>& model, Side fallback);
+    /// Puts a new version of a file where the old one is, and leaves any other model of the user's where it is.
+    void reload(const std::shared_ptr<const LoadedModel>& old, const std::shared_ptr<const LoadedModel>& model);
     /// Takes the place of `old` and can be undone.
     void edit(const std::shared_ptr<const LoadedModel>& old, const std::shared_ptr<const LoadedModel>& model);
     void restore_built_in();
@@ -38,7 +44,7 @@ private:
     std::map<std::filesystem::path, Watch> watches_;
 };
 
-/// The model's map for a new version of its file: automatic, with the user's choices kept by bone name.
-BoneMaps carry_choices_over(const LoadedModel& old, const LoadedModel& fresh);
+/// A new version of the model's file with the user's choices kept, by bone name.
+LoadedModel carry_choices_over(const LoadedModel& old, LoadedModel fresh);
 
 } // namespace handscope

@@ -96,4 +96,24 @@ void write_preferences(const std::filesystem::path& path, const Preferences& pre
     write_file(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n', Overwrite::yes);
 }
 
+PreferencesFile::PreferencesFile(std::filesystem::path path) : path_{std::move(path)} {
+    try {
+        preferences_ = read_preferences(path_);
+    } catch (const Error& error) {
+        problem_ = fmt::format("{}. The defaults are used, and the file is left as it is.", error.what());
+    }
+}
+
+std::expected<void, std::string> PreferencesFile::store(const Preferences& preferences) {
+    try {
+        if (problem_.empty() && preferences != preferences_) {
+            write_preferences(path_, preferences);
+            preferences_ = preferences;
+        }
+        return {};
+    } catch (const Error& error) {
+        return std::unexpected{error.what()};
+    }
+}
+
 } // namespace handscope

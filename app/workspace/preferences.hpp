@@ -3,6 +3,7 @@
 #include "app/ui/panel_id.hpp"
 #include "app/workspace/settings.hpp"
 
+#include <expected>
 #include <filesystem>
 
 namespace handscope {
@@ -33,5 +34,22 @@ struct Preferences {
 /// The defaults if there is no such file. Throws an Error for one that cannot be understood.
 Preferences read_preferences(const std::filesystem::path& path);
 void write_preferences(const std::filesystem::path& path, const Preferences& preferences);
+
+/// The settings file of a running window. One that cannot be understood is left as it is.
+class PreferencesFile {
+public:
+    explicit PreferencesFile(std::filesystem::path path);
+
+    const Preferences& preferences() const { return preferences_; }
+    /// Why the defaults are used, if the file is the cause.
+    const std::string& problem() const { return problem_; }
+    /// Writes them if they have changed.
+    std::expected<void, std::string> store(const Preferences& preferences);
+
+private:
+    std::filesystem::path path_;
+    Preferences preferences_;
+    std::string problem_;
+};
 
 } // namespace handscope

@@ -48,8 +48,10 @@ void Sources::prefer_live() {
     awaits_live_ = true;
 }
 
-void Sources::open(std::shared_ptr<const Recording> recording, const std::filesystem::path& path) {
+void Sources::open(std::shared_ptr<const Recording> recording, const std::filesystem::path& path,
+                   const ImportOptions& read_with) {
     file_ = std::make_unique<Clip>(std::move(recording), printable(to_utf8(path.filename())), path, outlook_);
+    file_->read_with = read_with;
     choose(SourceKind::recording);
 }
 
@@ -213,6 +215,9 @@ void Sources::step(int frames) {
 }
 
 void Sources::annotate(const std::function<void(Details&)>& change) {
+    if (clip() == nullptr && stream().history.empty()) {
+        fail("There is no frame to mark yet.");
+    }
     if (clip() != nullptr) {
         change(clip()->details);
     }

@@ -37,7 +37,8 @@ public:
     void choose(SourceKind kind);
     /// Shows the simulator until a session runs, and live hands from then on.
     void prefer_live();
-    void open(std::shared_ptr<const Recording> recording, const std::filesystem::path& path);
+    void open(std::shared_ptr<const Recording> recording, const std::filesystem::path& path,
+              const ImportOptions& read_with = {});
     void configure(const Outlook& outlook);
     void advance(Time elapsed);
 
@@ -71,6 +72,9 @@ public:
         return kind_ == SourceKind::live || kind_ == SourceKind::recording ? live_stream_ : *made_up_;
     }
     Stream& stream() { return const_cast<Stream&>(std::as_const(*this).stream()); }
+    std::string title_of(const Stream& some) const { return &some == &live_stream_ ? "live hands" : "simulated hands"; }
+    /// Whose markers and labels are under the timeline.
+    const WorkOwner& owner() const { return clip() != nullptr && !paused_ ? clip()->owner : stream().owner; }
     /// Null unless a recorder is running.
     const Stream* recorded() const {
         return live_stream_.recorder ? &live_stream_ : made_up_->recorder ? &*made_up_ : nullptr;

@@ -10,7 +10,8 @@ namespace handscope {
 using namespace std::chrono_literals;
 
 Workspace::Workspace(const WorkspaceOptions& options)
-    : log_{options.verbose}, import_{options.import}, recent_files_{options.recent_files},
+    : log_{options.verbose}, import_{options.import}, assets_{options.assets}, keeper_{options.keeping_folders},
+      recent_files_{options.recent_files},
       sources_{{.make_live =
                     [this, headset_view = options.headset_view] {
                         auto live = std::make_unique<xr::LiveSource>(vulkan_graphics(headset_), headset_view);
@@ -29,12 +30,13 @@ void Workspace::advance(Time elapsed) {
     if (since_file_check_ > 400ms && !jobs_.is_busy()) {
         since_file_check_ = {};
         if (const auto changed = shelf_.find_changed_file()) {
-            load_model(changed->path, changed);
+            reload_model(changed);
         }
     }
     attempt([&] { jobs_.poll(); });
     attempt([&] { sources_.advance(elapsed); });
     attempt([&] { update_lab(); });
+    attempt([&] { keeper_.poll(); });
     if (const Stream* stream = sources_.recorded(); stream != nullptr && stream->recorder->failure()) {
         apply(intent::Record{false});
     }
@@ -78,6 +80,9 @@ void Workspace::propagate() {
         if (settings_.bone == before.bone) {
             settings_.bone = bone_of_chosen_joint();
         }
+    }
+    if (shelf_.models() != inspection_.models()) {
+        keep_maps();
     }
     inspection_.configure(settings_, shelf_.models());
     sources_.configure({settings_.pinch, settings_.plotted.transform([&](Quantity quantity) {
@@ -139,7 +144,26 @@ void Workspace::handle(const intent::Remap& remap) {
     const auto old = shelf_.models()[settings_.side];
     if (remap.bones != old->mapping.bones) {
         shelf_.edit(old, ready_to_draw(remapped(*old, remap.bones)));
-        settings_.bone = settings_.joint ? bone_of_chosen_joint() : settings_.bone;
+        follow_map();
+    }
+}
+
+void Workspace::handle(const intent::Undo& /*undo*/) {
+    shelf_.undo();
+    follow_map();
+}
+
+void Workspace::handle(const intent::Redo& /*redo*/) {
+    shelf_.redo();
+    follow_map();
+}
+
+void Workspace::follow_map() {
+    const bool is_same_model = chosen_model().rig.model == inspection_.models()[settings_.side]->rig.model;
+    if (settings_.joint || !is_same_model) {
+        settings_.bone = bone_of_chosen_joint();
+    } else if (settings_.bone) {
+        settings_.joint = joint_of(chosen_model().mapping.bones[settings_.side], *settings_.bone);
     }
 }
 
@@ -192,6 +216,10 @@ void Workspace::log_state() {
     log_.state("recording to", sources_.recorded() != nullptr ? to_utf8(sources_.recorded()->recorder_path) : "");
     log_.state("markers", std::to_string(sources_.details().markers.size()));
     log_.state("labels", sources_.details().labels ? std::to_string(sources_.details().labels->pinches.size()) : "");
+    if (!keeper_.is_busy()) {
+        log_.state("unsaved", fmt::format("{} kept, {} stranded, {} offered", keeper_.copies().size(),
+                                          keeper_.stranded().size(), keeper_.offers().size()));
+    }
     log_.state("session", xr::session_state_names[sources_.session_state()]);
     log_.state("sessions started", std::to_string(status.sessions_started));
     log_.state("interruption", status.interruption);
@@ -201,6 +229,11 @@ void Workspace::log_state() {
     log_.state("retarget",
                fmt::format("{} {}", retarget_method_names[settings_.method], update_mode_names[settings_.update]));
     log_.state("model", chosen_model().title());
+    log_.state("errors in the model",
+               fmt::to_string(std::ranges::count(chosen_model().findings, Severity::error, &RigFinding::severity)));
+    log_.state("models",
+               fmt::format("{} | {}", shelf_.models()[Side::left]->title(), shelf_.models()[Side::right]->title()));
+    log_.state("weights of", settings_.bone ? printable(chosen_model().model().nodes[*settings_.bone].name) : "");
     log_.state("chosen", fmt::format("{} {} = {}", side_names[settings_.side],
                                      settings_.joint ? joint_names[*settings_.joint] : "none",
                                      bone ? printable(chosen_model().model().nodes[*bone].name) : "none"));

@@ -5,7 +5,12 @@ namespace handscope {
 
 LabHost Workspace::lab_host() {
     const auto show = [this](const std::filesystem::path& path, Time time) {
-        path.empty() ? handle(intent::ShowMoment{time}) : load_recording(path, time);
+        const auto go_there = [this, time] { handle(intent::ShowMoment{time}); };
+        if (path.empty()) {
+            go_there();
+        } else {
+            load_recording(path, import_, go_there);
+        }
     };
     const auto go_live = [this] {
         if (!can_calibrate()) {
@@ -19,6 +24,7 @@ LabHost Workspace::lab_host() {
             .show = show,
             .go_live = go_live,
             .tell = [this](std::string text, bool is_error) { tell(std::move(text), is_error); },
+            .protect_inputs = [this](const std::filesystem::path& output) { protect_inputs(output); },
             .recordings_folder = platform::recordings_folder,
             .import = import_};
 }

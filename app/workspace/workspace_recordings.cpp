@@ -1,31 +1,60 @@
+#include "app/keeping/dated_path.hpp"
 #include "app/platform/system.hpp"
-#include "app/workspace/dated_path.hpp"
 #include "app/workspace/workspace.hpp"
 #include "core/base/text.hpp"
-#include "core/recording/hands_file.hpp"
 
 namespace handscope {
 
 namespace {
 
-ImportOptions options_for(const std::filesystem::path& path, const ImportOptions& options) {
-    return is_csv_file(path) ? options : ImportOptions{};
+/// The window opens a hand of any size, and reports it.
+ImportOptions options_to_inspect(const std::filesystem::path& path, ImportOptions options) {
+    options.takes_any_size = true;
+    return options_for(path, options);
 }
 
 } // namespace
 
-void Workspace::load_recording(const std::filesystem::path& path, std::optional<Time> at) {
-    jobs_.add("Loading " + name_of(path),
-              [this, path, at, options = options_for(path, import_)](const Jobs::Control& control) -> Jobs::Completion {
-                  return [this, path, at, recording = open_recording(path, options, control.reporter())] {
-                      keep_unsaved_changes();
-                      sources_.open(recording, path);
-                      remember(path);
-                      if (at) {
-                          handle(intent::ShowMoment{*at});
-                      }
-                  };
-              });
+void Workspace::load_recording(const std::filesystem::path& path, ImportOptions options,
+                               const std::function<void()>& then) {
+    options = options_to_inspect(path, options);
+    jobs_.add(
+        "Loading " + name_of(path), [this, path, then, options](const Jobs::Control& control) -> Jobs::Completion {
+            return [this, path, then, options, recording = open_recording(path, options, control.reporter())] {
+                sources_.open(recording, path, options);
+                remember(path);
+                if (const auto cut = is_csv_file(path) ? find_fact(recording->details(), cut_off_fact) : std::nullopt) {
+                    tell(fmt::format("{}: {}.", name_of(path), *cut), false);
+                }
+                if (then) {
+                    then();
+                }
+            };
+        });
+}
+
+std::optional<Unit> Workspace::fitting_unit() const {
+    const Clip* file = sources_.kind() == SourceKind::recording ? sources_.file() : nullptr;
+    if (file != nullptr) {
+        for (const HandFinding& finding : file->overview.health().findings) {
+            if (const auto unit = unit_that_fits(finding, file->read_with); unit && is_csv_file(file->path)) {
+                return unit;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+void Workspace::handle(const intent::ChooseUnit& choice) {
+    if (const Clip* file = sources_.file()) {
+        ImportOptions options = file->read_with;
+        options.unit = choice.unit;
+        load_recording(file->path, options, [this, owner = file->owner, made = annotations_of(file->details)] {
+            sources_.clip()->owner = owner;
+            sources_.annotate([&](Details& details) { set_annotations(details, made); });
+            keep_annotations();
+        });
+    }
 }
 
 void Workspace::handle(const intent::Compare& compare) {
@@ -35,7 +64,7 @@ void Workspace::handle(const intent::Compare& compare) {
     }
     jobs_.add("Checking " + name_of(compare.path),
               [this, path = compare.path,
-               options = options_for(compare.path, import_)](const Jobs::Control& control) -> Jobs::Completion {
+               options = options_to_inspect(compare.path, import_)](const Jobs::Control& control) -> Jobs::Completion {
                   return [this, path,
                           checked = check_recording(name_of(path), *open_reader(path, options), control.reporter())] {
                       compared_ = {path, checked};
@@ -69,7 +98,7 @@ void Workspace::handle(const intent::SetMarkers& change) {
         details.markers = change.markers;
         std::ranges::stable_sort(details.markers, {}, &Marker::time);
     });
-    store_details();
+    keep_annotations();
 }
 
 void Workspace::handle(const intent::SetLabels& change) {
@@ -82,29 +111,22 @@ void Workspace::handle(const intent::SetLabels& change) {
             std::ranges::stable_sort(details.labels->pinches, {}, &Label::start);
         }
     });
-    store_details();
-}
-
-void Workspace::store_details() {
-    if (Clip* clip = sources_.clip(); clip != nullptr && !clip->path.empty()) {
-        clip->has_unsaved_changes = true;
-        if (is_hands_file(clip->path)) {
-            update_details(clip->path, clip->details);
-            clip->has_unsaved_changes = false;
-        }
-    }
+    keep_annotations();
 }
 
 void Workspace::handle(const intent::Record& record) {
     if (Stream* stream = sources_.recorded(); stream != nullptr && !record.is_on) {
         const auto recorder = std::exchange(stream->recorder, nullptr);
         recorder->set_details(stream->details);
-        jobs_.add(
-            "Finishing " + name_of(stream->recorder_path),
-            [this, recorder, saving = saving_, path = stream->recorder_path](const Jobs::Control&) -> Jobs::Completion {
-                recorder->finish();
-                return [this, path, length = recorder->duration()] { tell_saved(path, length); };
-            });
+        stream->recorded_from = Time::max();
+        if (recorder->failure() && !stream->history.empty()) {
+            keep_annotations(*stream, stream->history.snapshot({}));
+        }
+        jobs_.add_save("Finishing " + name_of(stream->recorder_path),
+                       [this, recorder, path = stream->recorder_path](const Jobs::Control&) -> Jobs::Completion {
+                           recorder->finish();
+                           return [this, path, length = recorder->duration()] { tell_saved(path, length); };
+                       });
     } else if (stream == nullptr && record.is_on) {
         if (!can_record()) {
             fail("There are no hands to record: turn to a live session or the simulator.");
@@ -120,7 +142,7 @@ bool Workspace::can_record() const {
     return sources_.kind() == SourceKind::live ? sources_.is_receiving() : sources_.clip() == nullptr;
 }
 
-Workspace::Excerpt Workspace::excerpt_to_save(std::optional<TimeSpan> span) const {
+Excerpt Workspace::excerpt_to_save(std::optional<TimeSpan> span) const {
     const Clip* clip = sources_.clip();
     if (clip == nullptr && sources_.stream().history.empty()) {
         fail("There is no frame to save yet.");
@@ -129,56 +151,23 @@ Workspace::Excerpt Workspace::excerpt_to_save(std::optional<TimeSpan> span) cons
             span.value_or(sources_.extent())};
 }
 
-Time Workspace::Excerpt::save(const std::filesystem::path& path, Overwrite overwrite, const Progress& progress) const {
-    Recorder recorder{path, overwrite, {}, Appear::when_whole};
-    copy_frames(*read_range(recording, span.start, span.end), recorder, progress, excerpt(details, {}, span.end));
-    return recorder.duration();
-}
-
 void Workspace::handle(const intent::SaveRecording& save) {
     const Excerpt part = excerpt_to_save(save.span);
     const auto path = save.path.empty() ? dated_path(platform::recordings_folder(), "moment") : save.path;
-    if (sources_.file() != nullptr) {
-        refuse_to_overwrite_input(sources_.file()->path, path);
-    }
-    if (const Stream* stream = sources_.recorded()) {
-        refuse_to_overwrite_input(stream->recorder_path, path);
-    }
-    jobs_.add("Saving " + name_of(path),
-              [this, part, path, saving = saving_,
-               overwrite = Overwrite{!save.path.empty()}](const Jobs::Control& control) -> Jobs::Completion {
-                  return [this, part, path, length = part.save(path, overwrite, control.reporter())] {
-                      if (Clip* clip = sources_.clip(); clip != nullptr && clip->recording == part.recording &&
-                                                        clip->details == part.details && clip->extent() == part.span) {
-                          clip->has_unsaved_changes = false;
-                      }
-                      tell_saved(path, length);
-                  };
-              });
-}
-
-void Workspace::finish_saving() {
-    handle(intent::Record{false});
-    for (jobs_.poll(); saving_.use_count() > 1 && jobs_.is_busy(); jobs_.poll()) {
-        std::this_thread::sleep_for(std::chrono::milliseconds{2});
-    }
+    protect_inputs(path);
+    jobs_.add_save("Saving " + name_of(path),
+                   [this, part, path, owner = sources_.owner(),
+                    overwrite = Overwrite{!save.path.empty()}](const Jobs::Control& control) -> Jobs::Completion {
+                       return [this, part, path, owner, length = part.save(path, overwrite, control.reporter())] {
+                           keeper_.note_saved(owner, part);
+                           tell_saved(path, length);
+                       };
+                   });
 }
 
 void Workspace::tell_saved(const std::filesystem::path& path, Time length) {
     remember(path);
     tell(fmt::format("Saved {:.1f} s as {}", to_seconds(length), to_utf8(path)), false);
-}
-
-std::optional<std::filesystem::path> Workspace::keep_unsaved_changes() {
-    const Clip* file = sources_.file();
-    if (file == nullptr || !file->has_unsaved_changes) {
-        return std::nullopt;
-    }
-    auto path = dated_path(platform::recordings_folder(), to_utf8(file->path.stem()));
-    Excerpt{file->recording, file->details, file->extent()}.save(path, Overwrite::no, {});
-    remember(path);
-    tell(fmt::format("Your markers and labels on {} are kept in {}", file->name, to_utf8(path)), false);
-    return path;
 }
 
 } // namespace handscope

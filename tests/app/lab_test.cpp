@@ -69,6 +69,7 @@ protected:
                    .show = [this](const std::filesystem::path& path, Time time) { shown_ = {path, time}; },
                    .go_live = [] { return Details{.facts = {{"Runtime", "scripted"}}}; },
                    .tell = [this](std::string text, bool) { told_.push_back(std::move(text)); },
+                   .protect_inputs = [this](const std::filesystem::path& path) { lab_.protect_inputs(path); },
                    .recordings_folder = [this] { return scratch_ / "recordings"; }}};
 };
 
@@ -138,10 +139,29 @@ TEST_F(Lab, ReadsNothingUntilItIsSeenAndCanBeCancelled) {
     EXPECT_FALSE(lab_.score());
 }
 
+TEST_F(Lab, AResultOfLowConfidenceWaitsForTheUser) {
+    open(record("a.hands", wide_user, false));
+    ask(lab::Tune{});
+    const Tuning& tuning = lab_.survey()->tuning;
+    ASSERT_EQ(tuning.confidence, Confidence::low);
+    ASSERT_NE(tuning.settings, PinchSettings{});
+    EXPECT_EQ(settings_, PerSide<PinchSettings>{});
+    ask(lab::UseRecommendation{});
+    EXPECT_EQ(settings_, for_both_hands(tuning.settings));
+}
+
+TEST_F(Lab, LabelsThatReplaceACalibrationsGoIntoItsFile) {
+    ask(lab::StartCalibration{});
+    follow_the_prompts(1h);
+    ask(lab::ReplaceLabels{lab::LabelSource::no_pinch});
+    EXPECT_EQ(open_recording(lab_.subject()->path)->details().labels, Labels{"marked as having no pinch"});
+}
+
 TEST_F(Lab, TunesOneHandAndCarriesBothThroughAPreset) {
     open(record("a.hands", wide_user, true));
     ask(lab::ChooseHand{Side::left});
     ask(lab::Tune{});
+    ask(lab::UseRecommendation{});
     const PerSide<PinchSettings> tuned = settings_;
     EXPECT_NE(tuned[Side::left], PinchSettings{});
     EXPECT_EQ(tuned[Side::right], PinchSettings{});

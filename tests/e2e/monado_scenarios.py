@@ -312,8 +312,9 @@ def half_an_hour(folder):
     print(f"{90 * seconds - stored['frames']} ticks have no frame; the machine stalled for {stalls.missed} by core")
     assert (recorder.returncode, result["warnings"]) == (0, [])
     assert stored["frames"] == result["frames"]
-    assert -1 <= 90 * seconds - stored["frames"] <= stalled + 1
-    assert stalled < 0.01 * 90 * seconds, "this machine stalls too much to tell"
+    missed = 90 * seconds - stored["frames"]
+    assert -1 <= missed <= 90 * seconds / 1000
+    assert missed <= stalled + 1, "only the machine's own stalls may cost a tick"
     assert len(pinches) == pytest.approx(step / 20, abs=1)
     assert max(used[0] for used in settled) < settled[0][0] + 3
     assert settled[-1][1:] == settled[0][1:]

@@ -33,6 +33,6 @@ def test_under_monado(scenario):
 
 
 @pytest.mark.long
-def test_half_an_hour_under_monado_has_flat_memory_and_loses_no_frame():
+def test_half_an_hour_under_monado_has_flat_memory_stores_every_sample_and_misses_at_most_1_tick_in_1000():
     # At real-time priority: a frame that a busy machine makes us or Monado miss says nothing about us.
     run_scenario("half_an_hour", ["chrt", "--rr", "1"], XR_TIMEOUT="2200", XRT_COMPOSITOR_NULL="1")
