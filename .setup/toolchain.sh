@@ -86,13 +86,14 @@ with_toolchain() {
         export PATH=$prefix/bin:$PATH CXX=$prefix/bin/g++ CC=$prefix/bin/gcc CMAKE_PREFIX_PATH=$prefix:$deps/openxr
         export LDFLAGS="-Wl,-rpath,$deps/openxr/lib -Wl,-rpath-link,$deps/openxr/lib -Wl,--disable-new-dtags"
         export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=${CCACHE_DIR:-$deps/ccache}
-        export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_COMPILERCHECK=content
+        export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_COMPILERCHECK=content CCACHE_SLOPPINESS=pch_defines,time_macros
         "$@"
     )
 }
 
+# Every script configures through this, so that all share their flags and reuse each other's objects.
 configure() {
     local preset=$1 log
     shift
-    log=$(with_toolchain cmake --preset "$preset" "$@" 2>&1) || die "$log"
+    log=$(with_toolchain cmake --preset "$preset" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON "$@" 2>&1) || die "$log"
 }

@@ -1,8 +1,22 @@
-# The sources of these folders spend most of their time on the same heavy headers.
-set_target_properties(handscope_rig handscope_xr handscope_render PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder core/gltf core/import core/mapping core/repair core/retarget core/rig core/xr render)
-  file(GLOB sources ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX /vma.cpp)
-  string(MAKE_C_IDENTIFIER ${folder} group)
-  set_source_files_properties(${sources} DIRECTORY core render PROPERTIES UNITY_GROUP ${group})
-endforeach()
+# Most of a file's compile time goes on the headers that its neighbours need too.
+
+# handscope_unity(TARGET GROUP...) compiles each group, a comma-separated list of patterns, as one file. Names in
+# anonymous namespaces must differ within a group.
+function(handscope_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${HANDSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(group IN LISTS ARGN)
+    string(REPLACE "," ";" patterns ${group})
+    list(GET patterns 0 name)
+    string(REGEX REPLACE "[^a-z]" "" name ${name})
+    list(TRANSFORM patterns APPEND .cpp)
+    file(GLOB sources ${patterns})
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP all_${name})
+  endforeach()
+endfunction()
+
+# For code that runs once for a click or a picture, and never once for each frame of a recording.
+function(handscope_optimise_lightly target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()

@@ -32,6 +32,12 @@ target_include_directories(handscope_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/handscope>)
 target_link_libraries(handscope_core PUBLIC glm::glm-header-only fmt::fmt Threads::Threads
   PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> nlohmann_json::nlohmann_json SQLiteCpp zstd::libzstd)
+handscope_unity(handscope_core base/*,hand/*,pinch/*,sim/*,health/* recording/* tuning/*)
+
+# What is being looked at, with no window: feeds, the playhead and its tracks.
+handscope_library(playback playback)
+target_link_libraries(handscope_playback PUBLIC handscope_core)
+handscope_unity(handscope_playback playback/*)
 
 # Models, bone maps, retargeting and repair.
 if(HANDSCOPE_RIG)
@@ -47,6 +53,7 @@ if(HANDSCOPE_RIG)
     PUBLIC handscope_core nlohmann_json::nlohmann_json
     PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PNG::PNG libjpeg-turbo::turbojpeg WebP::webp
       $<BUILD_INTERFACE:xsimd>)
+  handscope_unity(handscope_rig gltf/*,repair/* import/*,model/* mapping/* rig/*,retarget/*)
 endif()
 
 # Live hands.
@@ -55,4 +62,5 @@ if(HANDSCOPE_XR)
   install(FILES openxr.cmake DESTINATION ${package_folder} COMPONENT Development)
   handscope_library(xr xr)
   target_link_libraries(handscope_xr PUBLIC handscope_core Handscope::openxr)
+  handscope_unity(handscope_xr xr/*)
 endif()

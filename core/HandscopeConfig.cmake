@@ -1,4 +1,4 @@
-# Gives Handscope::core. Name the components rig and xr for Handscope::rig and Handscope::xr.
+# Gives Handscope::core and Handscope::playback. Name the components rig and xr for Handscope::rig and Handscope::xr.
 include(CMakeFindDependencyMacro)
 
 foreach(_handscope_part IN LISTS Handscope_FIND_COMPONENTS)
@@ -15,6 +15,7 @@ foreach(_handscope_need glm fmt nlohmann_json SQLiteCpp zstd Threads)
   find_dependency(${_handscope_need})
 endforeach()
 include(${CMAKE_CURRENT_LIST_DIR}/core.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/playback.cmake)
 
 if(Handscope_rig_FOUND)
   foreach(_handscope_need assimp draco meshoptimizer PNG libjpeg-turbo WebP)

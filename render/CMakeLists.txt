@@ -9,6 +9,10 @@ target_include_directories(handscope_render SYSTEM PRIVATE ${VMA_INCLUDE_DIR})
 target_compile_definitions(handscope_render PRIVATE
   VULKAN_HPP_NO_CONSTRUCTORS VULKAN_HPP_NO_SMART_HANDLE VULKAN_HPP_NO_SPACESHIP_OPERATOR
   VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL=0 VMA_VULKAN_VERSION=1003000)
+handscope_unity(handscope_render *)
+# It is a library's own source, with macros of its own.
+set_source_files_properties(vma.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+handscope_optimise_lightly(handscope_render)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.vert shaders/*.frag)
 foreach(shader IN LISTS shaders)

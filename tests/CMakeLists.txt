@@ -7,9 +7,14 @@ find_package(SQLiteCpp CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_package(Vulkan REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp support/*.cpp)
+add_library(simulated_user STATIC support/user.cpp)
+target_link_libraries(simulated_user PUBLIC handscope_core)
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp support/fixtures.cpp)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE handscope_app GTest::gmock GTest::gtest_main rapidcheck rapidcheck_gtest SQLiteCpp)
+target_precompile_headers(unit_tests PRIVATE <gmock/gmock.h> <rapidcheck/gtest.h> <fmt/ranges.h> <glm/gtc/quaternion.hpp>
+  <chrono> <filesystem> <future> <random> <ranges>)
+target_link_libraries(unit_tests PRIVATE handscope_window simulated_user GTest::gmock GTest::gtest_main rapidcheck rapidcheck_gtest SQLiteCpp)
 if(NOT MSVC)
   # The tests' own code gains nothing from optimisation, and compiles three times faster without.
   target_compile_options(unit_tests PRIVATE -O0)
@@ -18,6 +23,7 @@ endif()
 # Loaded by the real OpenXR loader in place of a headset's runtime.
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
 add_library(scripted_runtime MODULE ${sources})
+handscope_unity(scripted_runtime runtime/*)
 set_target_properties(scripted_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET hidden)
 target_include_directories(scripted_runtime SYSTEM PRIVATE ${OPENXR_INCLUDE_DIR})
 target_link_libraries(scripted_runtime PRIVATE handscope_core nlohmann_json::nlohmann_json Vulkan::Vulkan)
@@ -36,7 +42,7 @@ file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
 foreach(source ${sources})
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE handscope_app assimp::assimp benchmark::benchmark SQLiteCpp zstd::libzstd)
+  target_link_libraries(${name} PRIVATE handscope_window simulated_user assimp::assimp benchmark::benchmark SQLiteCpp zstd::libzstd)
 endforeach()
 
 find_package(glfw3 CONFIG REQUIRED)
@@ -46,7 +52,7 @@ target_link_libraries(bare_window PRIVATE glfw imgui::imgui Vulkan::Vulkan)
 
 # A contact sheet of models in several poses, for judging retargeting by eye.
 add_executable(gallery gallery/main.cpp)
-target_link_libraries(gallery PRIVATE handscope_app)
+target_link_libraries(gallery PRIVATE handscope_window)
 
 add_executable(example_pinches ../docs/example/main.cpp)
 target_link_libraries(example_pinches PRIVATE Handscope::core)

@@ -23,7 +23,7 @@ prepare_tests() {
     [ -d /usr/share/fonts/truetype/vlgothic ] || missing+=(fonts-vlgothic)
     [ ${#missing[@]} = 0 ] || install_system_packages "${missing[@]}"
 
-    configure "$preset" -DHANDSCOPE_TESTS=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+    configure "$preset" -DHANDSCOPE_TESTS=ON
     with_toolchain cmake --build --preset "$preset"
 
     export HANDSCOPE_BUILD=$root/build/$preset HANDSCOPE_SHARED=${HANDSCOPE_SHARED:-$root/../shared}

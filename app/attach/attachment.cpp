@@ -81,12 +81,16 @@ bool Attachment::listen(bool is_last_time) {
     const auto now = Clock::now();
     bool has_more = false;
     channel_.samples.drain([&](const layer::Sample& sample) {
-        last_heard_ = sample.subject == layer::Subject::head ? last_heard_ : now;
+        if (sample.subject != layer::Subject::head) {
+            last_heard_ = now;
+        }
         assembler_.add(sample);
     });
     if (has_just_ended || is_last_time) {
         status_.ending = program_.ending();
-        last_heard_ = status_.ending ? std::nullopt : last_heard_;
+        if (status_.ending) {
+            last_heard_ = std::nullopt;
+        }
     }
     status_.is_receiving = last_heard_ && now - *last_heard_ < silence;
     if (!status_.is_receiving || is_last_time) {
@@ -131,7 +135,7 @@ void Attachment::take(const Frame& frame) {
 }
 
 void Attachment::publish() {
-    status_.conduct = read_conduct(channel_, assembler_.instance());
+    status_.instance = read_instance_use(channel_, assembler_.instance());
     status_.space = assembler_.space();
     status_.dropped_samples = channel_.samples.dropped();
     status_.unshown_frames = unshown_frames_;
@@ -144,7 +148,7 @@ void Attachment::publish() {
             recorder_->note(name, text);
         }
         if (const auto& other = assembler_.other_space()) {
-            recorder_->note(other_space_fact, to_fact(*other));
+            recorder_->note(key_of(Fact::other_space), to_fact(*other));
         }
     }
     published_.exchange(status_);

@@ -18,18 +18,18 @@ constexpr const char* no_instance_remedy =
     "the "
     "runtime or an extension that it demands is missing: handscope doctor says which are there.";
 
-bool has_scene_checklist(const Conduct& conduct) {
-    const std::string engine = lower_case(conduct.engine);
+bool has_scene_checklist(const InstanceUse& instance) {
+    const std::string engine = lower_case(instance.engine);
     return engine.contains("godot") || engine.contains("reckfell");
 }
 
-std::string how_to_enable(const Conduct& conduct) {
-    const std::string engine = lower_case(conduct.engine);
+std::string how_to_enable(const InstanceUse& instance) {
+    const std::string engine = lower_case(instance.engine);
     return std::string{
-        has_scene_checklist(conduct) ? scene_checklist.front()
-        : engine.contains("unity")   ? "Switch on a hand tracking feature in the project's OpenXR settings."
-        : engine.contains("unreal")  ? "Enable the OpenXRHandTracking plugin."
-                                     : "Name XR_EXT_hand_tracking among the extensions that xrCreateInstance enables."};
+        has_scene_checklist(instance) ? scene_checklist.front()
+        : engine.contains("unity")    ? "Switch on a hand tracking feature in the project's OpenXR settings."
+        : engine.contains("unreal")   ? "Enable the OpenXRHandTracking plugin."
+                                    : "Name XR_EXT_hand_tracking among the extensions that xrCreateInstance enables."};
 }
 
 /// Empty where the runtime is at fault and the step's usual remedy applies.
@@ -59,15 +59,15 @@ std::optional<xr::Failure> first_failure(const Status& status, const xr::Status&
     const auto omitted = [&](std::string_view deed) {
         return fmt::format("the program {} {}", status.is_over() ? "never" : "has not", deed);
     };
-    if (!status.conduct) {
+    if (!status.instance) {
         return xr::Failure{Step::runtime, omitted("created an OpenXR instance"), no_instance_remedy};
     }
-    const Conduct& conduct = *status.conduct;
+    const InstanceUse& instance = *status.instance;
     const auto refusal = [&](Step step, Call call) {
-        return xr::Failure{step, describe_failures(conduct, call), remedy_for(call, conduct.calls[call].last_error)};
+        return xr::Failure{step, describe_failures(instance, call), remedy_for(call, instance.calls[call].last_error)};
     };
-    const auto succeeded = [&](Call call) { return conduct.calls[call].calls > conduct.calls[call].failures; };
-    const auto fails = [&](Call call) { return conduct.calls[call].is_failing; };
+    const auto succeeded = [&](Call call) { return instance.calls[call].calls > instance.calls[call].failures; };
+    const auto fails = [&](Call call) { return instance.calls[call].is_failing; };
     const auto lacking = [&](Step step, Call call, std::string_view deed, const char* remedy) {
         return fails(call) ? refusal(step, call) : xr::Failure{step, omitted(deed), remedy};
     };
@@ -75,22 +75,22 @@ std::optional<xr::Failure> first_failure(const Status& status, const xr::Status&
     if (fails(Call::create_instance)) {
         return refusal(Step::runtime, Call::create_instance);
     }
-    if (!conduct.enabled_hands) {
-        const bool is_missing = conduct.offers_hands == Known::no;
+    if (!instance.enabled_hands) {
+        const bool is_missing = instance.offers_hands == Known::no;
         return xr::Failure{
             Step::extension,
             fmt::format("the program never enabled XR_EXT_hand_tracking{}{}",
-                        is_missing                           ? ", which the runtime does not offer"
-                        : conduct.offers_hands == Known::yes ? ", which is on offer"
-                                                             : "",
-                        conduct.asked_for_hand_functions ? "; it still asked for the extension's functions" : ""),
+                        is_missing                            ? ", which the runtime does not offer"
+                        : instance.offers_hands == Known::yes ? ", which is on offer"
+                                                              : "",
+                        instance.asked_for_hand_functions ? "; it still asked for the extension's functions" : ""),
             is_missing ? xr::remedy_for(Step::extension, runtime) + " --replay gives the program hands on any runtime."
-                       : how_to_enable(conduct)};
+                       : how_to_enable(instance)};
     }
-    if (!conduct.system) {
+    if (!instance.system) {
         return lacking(Step::headset, Call::get_system, "asked for a headset", "The program must call xrGetSystem.");
     }
-    if (conduct.supports_hands == Known::no) {
+    if (instance.supports_hands == Known::no) {
         return xr::Failure{Step::system, "supportsHandTracking = false"};
     }
     if (!succeeded(Call::create_session)) {
@@ -118,47 +118,47 @@ std::optional<xr::Failure> first_failure(const Status& status, const xr::Status&
 
 xr::Status runtime_status(const Status& status) {
     xr::Status runtime{.settled = true};
-    if (const auto& conduct = status.conduct) {
-        runtime.runtime = conduct->runtime;
-        runtime.runtime_version = conduct->runtime_version;
-        runtime.system = conduct->system.value_or("");
-        runtime.state = status.is_over() && conduct->was_focused ? xr::SessionState::focused : conduct->state;
-        runtime.running = status.is_over() || conduct->is_running;
-        runtime.locate_error = describe_failures(*conduct, Call::locate);
+    if (const auto& instance = status.instance) {
+        runtime.runtime = instance->runtime;
+        runtime.runtime_version = instance->runtime_version;
+        runtime.system = instance->system.value_or("");
+        runtime.state = status.is_over() && instance->was_focused ? xr::SessionState::focused : instance->state;
+        runtime.running = status.is_over() || instance->is_running;
+        runtime.locate_error = describe_failures(*instance, Call::locate);
     }
     runtime.failure = first_failure(status, runtime);
     return runtime;
 }
 
 /// The common ladder words some steps for Handscope's own session.
-void reword(xr::Rung& rung, const Status& status) {
-    const Conduct& conduct = *status.conduct;
+void reword(xr::StepResult& result, const Status& status) {
+    const InstanceUse& instance = *status.instance;
     const bool is_replay = !status.replay.empty();
-    if (rung.step == Step::system && conduct.supports_hands != Known::yes) {
-        rung.detail = is_replay ? "the replay supplies them" : "the runtime did not say";
-    } else if (rung.step == Step::session) {
-        rung.detail = status.is_over() ? "it ran" : xr::session_state_names[conduct.state];
-    } else if (rung.step == Step::tracker && conduct.had_tracker[Side::left] != conduct.had_tracker[Side::right]) {
-        rung.detail = conduct.had_tracker[Side::left] ? "left only" : "right only";
-    } else if (rung.step == Step::focus && status.is_over()) {
-        rung.detail = rung.ok ? "the session was FOCUSED" : "the program never saw its session FOCUSED";
-    } else if (rung.step >= Step::hand && rung.step != Step::model && !rung.ok && is_replay) {
-        rung.remedy = "The replay gives what the recording holds. Move to a moment with a tracked hand.";
+    if (result.step == Step::system && instance.supports_hands != Known::yes) {
+        result.detail = is_replay ? "the replay supplies them" : "the runtime did not say";
+    } else if (result.step == Step::session) {
+        result.detail = status.is_over() ? "it ran" : xr::session_state_names[instance.state];
+    } else if (result.step == Step::tracker && instance.had_tracker[Side::left] != instance.had_tracker[Side::right]) {
+        result.detail = instance.had_tracker[Side::left] ? "left only" : "right only";
+    } else if (result.step == Step::focus && status.is_over()) {
+        result.detail = result.ok ? "the session was FOCUSED" : "the program never saw its session FOCUSED";
+    } else if (result.step >= Step::hand && result.step != Step::model && !result.ok && is_replay) {
+        result.remedy = "The replay gives what the recording holds. Move to a moment with a tracked hand.";
     }
 }
 
 } // namespace
 
-std::vector<xr::Rung> climb_ladder(const Status& status, const std::optional<xr::Rung>& model) {
+std::vector<xr::StepResult> climb_ladder(const Status& status, const std::optional<xr::StepResult>& model) {
     const xr::Status runtime = runtime_status(status);
     auto ladder = xr::climb_ladder(runtime, status.is_over() ? status.best : status.latest,
-                                   model.value_or(xr::Rung{Step::model, true}));
+                                   model.value_or(xr::StepResult{Step::model, true}));
     if (!model && ladder.back().step == Step::model) {
         ladder.pop_back();
     }
-    for (xr::Rung& rung : ladder) {
-        if (!runtime.failure || rung.step != runtime.failure->step) {
-            reword(rung, status);
+    for (xr::StepResult& result : ladder) {
+        if (!runtime.failure || result.step != runtime.failure->step) {
+            reword(result, status);
         }
     }
     return ladder;
@@ -166,10 +166,10 @@ std::vector<xr::Rung> climb_ladder(const Status& status, const std::optional<xr:
 
 std::span<const std::string_view> engine_checklist(const Status& status) {
     return std::span{scene_checklist}.first(
-        status.conduct && has_scene_checklist(*status.conduct) ? scene_checklist.size() : 0);
+        status.instance && has_scene_checklist(*status.instance) ? scene_checklist.size() : 0);
 }
 
-std::string diagnosis_text(const std::vector<xr::Rung>& ladder, const Status& status) {
+std::string diagnosis_text(const std::vector<xr::StepResult>& ladder, const Status& status) {
     std::string text = xr::ladder_text(ladder, step_names);
     if (const auto checklist = engine_checklist(status); !checklist.empty()) {
         text += fmt::format("\nIf the hands still stand still in the scene:\n- {}\n", fmt::join(checklist, "\n- "));

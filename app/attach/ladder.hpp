@@ -15,12 +15,12 @@ inline constexpr auto step_names = [] {
 }();
 
 /// The "I see no hand" ladder for the program, with its own mistakes. Without `model` it ends at the joints.
-std::vector<xr::Rung> climb_ladder(const Status& status, const std::optional<xr::Rung>& model = {});
+std::vector<xr::StepResult> climb_ladder(const Status& status, const std::optional<xr::StepResult>& model = {});
 
 /// What to check in the scene, if the program's engine is one that the checklist is about. Else empty.
 std::span<const std::string_view> engine_checklist(const Status& status);
 
 /// The ladder, the checklist, the facts and the warnings as plain text, for a bug report.
-std::string diagnosis_text(const std::vector<xr::Rung>& ladder, const Status& status);
+std::string diagnosis_text(const std::vector<xr::StepResult>& ladder, const Status& status);
 
 } // namespace handscope::attach

@@ -47,7 +47,7 @@ layer::HandData to_data(const Hand& hand, float speed) {
 Replay::Replay(ReplayOptions options, layer::Tape& tape, layer::ReplayClock& clock)
     : options_{std::move(options)}, tape_{tape}, clock_{clock}, cursor_{options_.recording},
       last_interval_{Time{1s} / 90} {
-    for (const Space space : enumerators<Space, space_names.values.size()>()) {
+    for (const Space space : enumerators<Space>()) {
         spaces_[space] = options_.space ? space_to_replay_in(*options_.space, {})
                                         : space_to_replay_in(space, recording()->details());
     }
@@ -55,7 +55,7 @@ Replay::Replay(ReplayOptions options, layer::Tape& tape, layer::ReplayClock& clo
         clock_.count_frames();
     }
     if (options_.loop) {
-        set_loop(Range{recording()->start(), recording()->end()});
+        set_loop(TimeSpan{recording()->start(), recording()->end()});
     }
     seek(recording()->start());
     while (feed()) {
@@ -95,7 +95,7 @@ void Replay::set_speed(double speed) {
     }
 }
 
-void Replay::set_loop(std::optional<Range> range) {
+void Replay::set_loop(std::optional<TimeSpan> range) {
     if (range) {
         range = {within_recording(std::min(range->start, range->end)),
                  within_recording(std::max(range->start, range->end))};

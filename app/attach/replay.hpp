@@ -19,14 +19,6 @@ struct ReplayOptions {
     std::optional<Space> space;
 };
 
-/// Of the recording's time, both ends included.
-struct Range {
-    Time start{};
-    Time end{};
-
-    bool operator==(const Range&) const = default;
-};
-
 struct Transport {
     /// What the program gets now.
     Time position{};
@@ -36,7 +28,7 @@ struct Transport {
     bool has_ended = false;
     bool is_paused = false;
     double speed = 1;
-    std::optional<Range> loop;
+    std::optional<TimeSpan> loop;
 };
 
 /// Keeps the tape filled with what the program is to get. The controls never block, may be used from
@@ -54,7 +46,7 @@ public:
     void seek(Time position);
     /// Has no effect in lockstep.
     void set_speed(double speed);
-    void set_loop(std::optional<Range> range);
+    void set_loop(std::optional<TimeSpan> range);
     Transport transport() const { return controls_.get().transport; }
     const std::shared_ptr<const Recording>& recording() const { return options_.recording; }
 
@@ -90,7 +82,7 @@ private:
     ReplayOptions options_;
     layer::Tape& tape_;
     layer::ReplayClock& clock_;
-    EnumArray<Space, layer::SpaceInfo, space_names.values.size()> spaces_;
+    EnumArray<Space, layer::SpaceInfo> spaces_;
     Guarded<Controls> controls_;
 
     /// The rest belongs to the thread that feeds.

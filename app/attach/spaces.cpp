@@ -56,8 +56,7 @@ std::string to_fact(const SpaceInfo& space) {
 
 SpaceInfo space_to_replay_in(Space space, const Details& details) {
     if (space == Space::other) {
-        const auto fact = details.facts.find(other_space_fact);
-        return fact != details.facts.end() ? from_fact(fact->second) : SpaceInfo{};
+        return find_fact(details, Fact::other_space).transform(from_fact).value_or(SpaceInfo{});
     }
     // Most recordings that name no space have the floor at zero.
     return {space == Space::view    ? XR_REFERENCE_SPACE_TYPE_VIEW

@@ -8,9 +8,8 @@ namespace handscope::attach {
 Space to_space(const layer::SpaceInfo& space);
 std::string in_words(const layer::SpaceInfo& space);
 
-/// The fact that says where a recording's Space::other lies: an XrReferenceSpaceType, then the offset's
+/// The text of Fact::other_space: an XrReferenceSpaceType, then the offset's
 /// position and quaternion (xyzw). It is "unknown" for any other space, and for more than one.
-inline constexpr const char* other_space_fact = "Origin of the other space";
 std::string to_fact(const layer::SpaceInfo& space);
 
 /// Where to replay frames of that space. Its type is 0 if nobody knows.

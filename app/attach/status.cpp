@@ -8,33 +8,34 @@ namespace {
 
 using layer::Call;
 
-constexpr auto all_calls = enumerators<Call, layer::call_names.values.size()>();
+constexpr auto all_calls = enumerators<Call>();
 
 std::string text_of(const layer::Facts::Name& name) {
     return printable(std::string_view{name.begin(), std::ranges::find(name, '\0')});
 }
 
-Conduct read_facts(const layer::Facts& facts) {
+InstanceUse read_facts(const layer::Facts& facts) {
     const std::int32_t state = facts.session_state;
     const XrVersion version = facts.runtime_version;
-    Conduct conduct{.application = text_of(facts.application),
-                    .engine = text_of(facts.engine),
-                    .runtime = text_of(facts.runtime),
-                    .runtime_version = fmt::format("{}.{}.{}", XR_VERSION_MAJOR(version), XR_VERSION_MINOR(version),
-                                                   XR_VERSION_PATCH(version)),
-                    .offers_hands = facts.offers_hands,
-                    .enabled_hands = facts.enabled_hands != 0,
-                    .asked_for_hand_functions = facts.asked_for_hand_functions != 0,
-                    .state = static_cast<xr::SessionState>(state > 0 && state <= XR_SESSION_STATE_EXITING ? state : 0),
-                    .is_running = facts.is_running != 0,
-                    .was_focused = facts.was_focused != 0,
-                    .is_destroyed = facts.is_destroyed != 0};
+    InstanceUse instance{
+        .application = text_of(facts.application),
+        .engine = text_of(facts.engine),
+        .runtime = text_of(facts.runtime),
+        .runtime_version =
+            fmt::format("{}.{}.{}", XR_VERSION_MAJOR(version), XR_VERSION_MINOR(version), XR_VERSION_PATCH(version)),
+        .offers_hands = facts.offers_hands,
+        .enabled_hands = facts.enabled_hands != 0,
+        .asked_for_hand_functions = facts.asked_for_hand_functions != 0,
+        .state = static_cast<xr::SessionState>(state > 0 && state <= XR_SESSION_STATE_EXITING ? state : 0),
+        .is_running = facts.is_running != 0,
+        .was_focused = facts.was_focused != 0,
+        .is_destroyed = facts.is_destroyed != 0};
     if (facts.has_system != 0) {
-        conduct.system = text_of(facts.system);
-        conduct.supports_hands = facts.supports_hands;
+        instance.system = text_of(facts.system);
+        instance.supports_hands = facts.supports_hands;
     }
     for (const Side side : both_sides) {
-        conduct.had_tracker[side] = facts.had_tracker[side] != 0;
+        instance.had_tracker[side] = facts.had_tracker[side] != 0;
     }
     for (const Call call : all_calls) {
         const layer::Tally& tally = facts.tallies[call];
@@ -42,10 +43,10 @@ Conduct read_facts(const layer::Facts& facts) {
         const std::uint64_t failures = tally.failures;
         const std::uint64_t last_failed = tally.last_failed_call;
         const std::uint64_t calls = tally.calls;
-        conduct.calls[call] = {calls, failures, static_cast<XrResult>(std::min(tally.last_error.load(), 0)),
-                               failures > 0 && calls - last_failed < (call == Call::locate ? 2U : 1U)};
+        instance.calls[call] = {calls, failures, static_cast<XrResult>(std::min(tally.last_error.load(), 0)),
+                                failures > 0 && calls - last_failed < (call == Call::locate ? 2U : 1U)};
     }
-    return conduct;
+    return instance;
 }
 
 /// Engines often make a bare instance first, only to ask what the runtime offers.
@@ -56,15 +57,15 @@ auto progress(const layer::Facts& facts) {
 
 } // namespace
 
-std::optional<Conduct> read_conduct(const layer::Channel& channel, std::optional<std::uint32_t> followed) {
+std::optional<InstanceUse> read_instance_use(const layer::Channel& channel, std::optional<std::uint32_t> followed) {
     const layer::Facts& facts = *std::ranges::max_element(channel.facts, {}, [&](const layer::Facts& candidate) {
         return std::pair{followed == candidate.number.load(), progress(candidate)};
     });
     return facts.number != 0 ? std::optional{read_facts(facts)} : std::nullopt;
 }
 
-std::string describe_failures(const Conduct& conduct, Call call) {
-    const CallRecord& record = conduct.calls[call];
+std::string describe_failures(const InstanceUse& instance, Call call) {
+    const CallRecord& record = instance.calls[call];
     if (record.failures == 0) {
         return {};
     }
@@ -81,35 +82,34 @@ std::vector<std::pair<std::string, std::string>> describe(const Status& status) 
     };
     add("Program", fmt::format("{}, {}", status.program, status.ending ? status.ending->text : "running"));
     add("Hands", status.replay.empty() ? "live, from the runtime" : "replayed from " + status.replay);
-    if (const auto& conduct = status.conduct) {
-        add("Application", conduct->application);
-        add("Engine", conduct->engine);
-        add("Runtime", conduct->runtime.empty() ? "" : conduct->runtime + " " + conduct->runtime_version);
-        add("System", conduct->system.value_or(""));
-        add("Session", status.is_over() ? "" : std::string{xr::session_state_names[conduct->state]});
+    if (const auto& instance = status.instance) {
+        add("Application", instance->application);
+        add("Engine", instance->engine);
+        add("Runtime", instance->runtime.empty() ? "" : instance->runtime + " " + instance->runtime_version);
+        add("System", instance->system.value_or(""));
+        add("Session", status.is_over() ? "" : std::string{xr::session_state_names[instance->state]});
         add("Space", status.space);
-        add("Locate calls", std::to_string(conduct->calls[Call::locate].calls));
+        add("Locate calls", std::to_string(instance->calls[Call::locate].calls));
         add("Frames", std::to_string(status.frames));
         add("Dropped samples", std::to_string(status.dropped_samples));
         for (const Call call : all_calls) {
-            add("Failed", describe_failures(*conduct, call));
+            add("Failed", describe_failures(*instance, call));
         }
     }
     return facts;
 }
 
-std::map<std::string, std::string> recording_facts(const Status& status) {
-    std::map<std::string, std::string> facts{
-        {"Source", status.replay.empty() ? "another program" : "a replay into another program"},
-        {"Program", status.program},
-        {"Replay of", status.replay},
-        {"Space", status.space},
-        {"Dropped samples", std::to_string(status.dropped_samples)}};
-    if (const auto& conduct = status.conduct) {
-        facts.insert({{"Application", conduct->application},
-                      {"Engine", conduct->engine},
-                      {"Runtime", conduct->runtime + " " + conduct->runtime_version},
-                      {"System", conduct->system.value_or("")}});
+Facts recording_facts(const Status& status) {
+    Facts facts{{key_of(Fact::source), status.replay.empty() ? "another program" : "a replay into another program"},
+                {key_of(Fact::program), status.program},
+                {key_of(Fact::replay_of), status.replay},
+                {key_of(Fact::space), status.space},
+                {key_of(Fact::dropped_samples), std::to_string(status.dropped_samples)}};
+    if (const auto& instance = status.instance) {
+        facts.insert({{key_of(Fact::application), instance->application},
+                      {key_of(Fact::engine), instance->engine},
+                      {key_of(Fact::runtime), instance->runtime + " " + instance->runtime_version},
+                      {key_of(Fact::system), instance->system.value_or("")}});
     }
     std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
     return facts;

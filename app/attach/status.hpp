@@ -1,9 +1,8 @@
 #pragma once
 
 #include "app/layer/channel.hpp"
+#include "core/recording/facts.hpp"
 #include "core/xr/status.hpp"
-
-#include <map>
 
 namespace handscope::attach {
 
@@ -16,7 +15,7 @@ struct CallRecord {
 };
 
 /// What the program has done with one OpenXR instance.
-struct Conduct {
+struct InstanceUse {
     std::string application;
     std::string engine;
     std::string runtime;
@@ -32,11 +31,11 @@ struct Conduct {
     bool was_focused = false;
     bool is_destroyed = false;
     PerSide<bool> had_tracker;
-    EnumArray<layer::Call, CallRecord, layer::call_names.values.size()> calls;
+    EnumArray<layer::Call, CallRecord> calls;
 };
 
 /// The instance with that number, or else the one that got furthest. Empty until the program makes one.
-std::optional<Conduct> read_conduct(const layer::Channel& channel, std::optional<std::uint32_t> followed);
+std::optional<InstanceUse> read_instance_use(const layer::Channel& channel, std::optional<std::uint32_t> followed);
 
 struct Ending {
     /// As a shell gives it: 128 plus the signal for a program that was killed.
@@ -50,7 +49,7 @@ struct Status {
     std::string program;
     /// Empty while it runs.
     std::optional<Ending> ending;
-    std::optional<Conduct> conduct;
+    std::optional<InstanceUse> instance;
     /// The recording's name. Empty for live hands.
     std::string replay;
 
@@ -77,19 +76,19 @@ struct Status {
     std::string problem;
 
     /// Nothing more is to come, so the ladder says how far the program got.
-    bool is_over() const { return !is_receiving && (ending || (conduct && conduct->is_destroyed)); }
+    bool is_over() const { return !is_receiving && (ending || (instance && instance->is_destroyed)); }
 };
 
 /// The status as label and value, for a panel or a report.
 std::vector<std::pair<std::string, std::string>> describe(const Status& status);
 
 /// What a recording of these frames should say about them, for Details::facts.
-std::map<std::string, std::string> recording_facts(const Status& status);
+Facts recording_facts(const Status& status);
 
 /// One line for each count above that is not zero, and for the problem.
 std::vector<std::string> warnings(const Status& status);
 
 /// "xrLocateHandJointsEXT returned XR_ERROR_TIME_INVALID (3 of 200 calls)". Empty if none failed.
-std::string describe_failures(const Conduct& conduct, layer::Call call);
+std::string describe_failures(const InstanceUse& instance, layer::Call call);
 
 } // namespace handscope::attach

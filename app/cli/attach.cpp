@@ -46,25 +46,25 @@ void await_end(const attach::Attachment& attachment) {
 
 Json to_json(const attach::Status& status, const Path& written, const std::vector<std::string>& warnings) {
     Json steps = Json::array();
-    for (const xr::Rung& rung : attach::climb_ladder(status)) {
-        steps.push_back({{"name", attach::step_names[rung.step]},
-                         {"ok", rung.ok},
-                         {"detail", rung.detail},
-                         {"remedy", rung.remedy}});
+    for (const xr::StepResult& result : attach::climb_ladder(status)) {
+        steps.push_back({{"name", attach::step_names[result.step]},
+                         {"ok", result.ok},
+                         {"detail", result.detail},
+                         {"remedy", result.remedy}});
     }
-    const attach::Conduct conduct = status.conduct.value_or(attach::Conduct{});
+    const attach::InstanceUse instance = status.instance.value_or(attach::InstanceUse{});
     const auto checklist = attach::engine_checklist(status);
     return {{"program", status.program},
             {"exit_status", status.ending ? Json(status.ending->status) : Json{}},
-            {"application", conduct.application},
-            {"engine", conduct.engine},
-            {"runtime", conduct.runtime},
+            {"application", instance.application},
+            {"engine", instance.engine},
+            {"runtime", instance.runtime},
             {"origin", origin_names[status.replay.empty() ? Origin::openxr : Origin::replay]},
             {"space", status.space},
             {"steps", steps},
             {"checklist", std::vector<std::string>{checklist.begin(), checklist.end()}},
-            {"locate_calls", conduct.calls[layer::Call::locate].calls},
-            {"failed_locate_calls", conduct.calls[layer::Call::locate].failures},
+            {"locate_calls", instance.calls[layer::Call::locate].calls},
+            {"failed_locate_calls", instance.calls[layer::Call::locate].failures},
             {"frames", status.frames},
             {"dropped_samples", status.dropped_samples},
             {"missed_replay_calls", status.missed_replay_calls},

@@ -48,7 +48,7 @@ void add_attach_command(CommandLine& line) {
         ->type_name("FILE")
         ->allow_extra_args(false);
     add_assets_option(command, options.window.assets);
-    add_choice(command, "--panel", options.window.panel, panel_names, "The panel to show first");
+    add_panel_option(command, options.window.panel);
     command.add_flag("--verbose", options.window.verbose, "Log the window's changes of state to stderr");
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/health/comparison.hpp"
+#include "core/recording/formats.hpp"
 
 namespace handscope::cli {
 
@@ -148,9 +149,9 @@ void print_as_text(std::span<const Checked> takes) {
 }
 
 void offer_fitting_unit(std::vector<HandFinding>& findings, const ImportOptions& read_with) {
-    constexpr EnumNames<Unit, 3> remedies{{"The file's lengths look like metres: pass --units m.",
-                                           "The file's lengths look like centimetres: pass --units cm.",
-                                           "The file's lengths look like millimetres: pass --units mm."}};
+    constexpr EnumNames<Unit> remedies{{"The file's lengths look like metres: pass --units m.",
+                                        "The file's lengths look like centimetres: pass --units cm.",
+                                        "The file's lengths look like millimetres: pass --units mm."}};
     for (HandFinding& finding : findings) {
         if (const auto unit = unit_that_fits(finding, read_with)) {
             finding.remedy = remedies[*unit];
@@ -171,7 +172,7 @@ int check(const CheckOptions& options) {
         ProgressLine progress{"Checking"};
         Checked& take = takes.emplace_back(check_recording(to_utf8(path), *open_reader(path, import),
                                                            [&](double share) { progress.show(100 * share, "%"); }));
-        if (is_csv_file(path)) {
+        if (format_of(path).takes_import_options) {
             offer_fitting_unit(take.report.findings, import);
         }
     }

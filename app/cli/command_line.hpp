@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/panels/panel_table.hpp"
 #include "core/base/error.hpp"
 #include "core/recording/reader.hpp"
 
@@ -34,18 +35,31 @@ private:
     std::function<int()> chosen_;
 };
 
+/// One of the words, in any letter case.
+inline CLI::Option* add_word(CLI::App& command, const std::string& name, const std::vector<std::string>& words,
+                             const std::function<void(const std::string&)>& store, const std::string& help) {
+    return command.add_option_function<std::string>(name, store, help)
+        ->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
+        ->type_name(CLI::detail::join(words, "|"));
+}
+
 /// One of an enumeration's names, from the `first` on.
-template <class Target, class Key, std::size_t Size>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, Target& target, const EnumNames<Key, Size>& names,
+template <class Target, class Key>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, Target& target, const EnumNames<Key>& names,
                         const std::string& help, std::size_t first = 0) {
     const auto store = [&target, &names](const std::string& word) {
         const Key key = *find_named(names, word);
         target = key;
     };
-    const std::vector<std::string> words{names.begin() + first, names.end()};
-    return command.add_option_function<std::string>(name, store, help)
-        ->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
-        ->type_name(CLI::detail::join(words, "|"));
+    return add_word(command, name, {names.begin() + first, names.end()}, store, help);
+}
+
+inline void add_panel_option(CLI::App& command, std::optional<std::string>& panel) {
+    std::vector<std::string> names;
+    for (const ui::PanelEntry& entry : ui::panel_table) {
+        names.emplace_back(entry.name);
+    }
+    add_word(command, "--panel", names, [&panel](const std::string& name) { panel = name; }, "The panel to show first");
 }
 
 template <class Target>

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/ui/panel_id.hpp"
 #include "core/recording/reader.hpp"
 #include "core/retarget/retargeter.hpp"
 
@@ -10,7 +9,7 @@ namespace handscope::cli {
 using Path = std::filesystem::path;
 
 enum class SourceChoice : std::uint8_t { automatic, xr, sim };
-inline constexpr EnumNames<SourceChoice, 3> source_choice_names{{"auto", "xr", "sim"}};
+inline constexpr EnumNames<SourceChoice> source_choice_names{{"auto", "xr", "sim"}};
 
 struct WindowOptions {
     std::vector<Path> files;
@@ -18,7 +17,7 @@ struct WindowOptions {
     ImportOptions import;
     SourceChoice source = SourceChoice::automatic;
     bool no_headset_view = false;
-    std::optional<PanelId> panel;
+    std::optional<std::string> panel;
     std::optional<double> at;
     std::optional<glm::uvec2> size;
     RetargetMethod method = RetargetMethod::adaptive;

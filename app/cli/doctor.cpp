@@ -1,7 +1,7 @@
 #include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
 #include "app/headset/vulkan_graphics.hpp"
-#include "app/workspace/workspace.hpp"
+#include "core/xr/live_source.hpp"
 #include "core/xr/patience.hpp"
 
 namespace handscope::cli {
@@ -9,15 +9,15 @@ namespace handscope::cli {
 using namespace std::chrono_literals;
 
 int doctor(const DoctorOptions& options) {
-    const xr::Rung model = options.model.empty()
-                               ? model_rung(built_in_hand(Side::right))
-                               : model_rung(read_model({.model = options.model, .assets = options.assets}));
+    const xr::StepResult model = options.model.empty()
+                                     ? model_step(built_in_hand(Side::right))
+                                     : model_step(read_model({.model = options.model, .assets = options.assets}));
     xr::LiveSource live{vulkan_graphics(nullptr), false};
     const auto started = std::chrono::steady_clock::now();
     const Time patience = from_seconds(options.wait);
     xr::Status status;
     Frame latest;
-    std::vector<xr::Rung> ladder;
+    std::vector<xr::StepResult> ladder;
     for (ProgressLine progress{"Waiting for focus and a hand:"};; std::this_thread::sleep_for(10ms)) {
         live.advance({}, [&](const Frame& frame) { latest = frame; });
         status = live.status();
@@ -31,11 +31,11 @@ int doctor(const DoctorOptions& options) {
     }
     if (options.json) {
         Json steps = Json::array();
-        for (const xr::Rung& rung : ladder) {
-            steps.push_back({{"name", xr::step_names[rung.step]},
-                             {"ok", rung.ok},
-                             {"detail", rung.detail},
-                             {"remedy", rung.remedy}});
+        for (const xr::StepResult& result : ladder) {
+            steps.push_back({{"name", xr::step_names[result.step]},
+                             {"ok", result.ok},
+                             {"detail", result.detail},
+                             {"remedy", result.remedy}});
         }
         print_json(
             {{"runtime", status.runtime},

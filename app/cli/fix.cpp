@@ -1,6 +1,6 @@
 #include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
-#include "app/workspace/checked_repair.hpp"
+#include "app/inspection/checked_repair.hpp"
 #include "core/base/text.hpp"
 
 namespace handscope::cli {

@@ -4,6 +4,7 @@
 #include "app/platform/isolated_import.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
+#include "core/recording/formats.hpp"
 
 namespace handscope::cli {
 
@@ -17,7 +18,7 @@ void warn_of_damage(const std::filesystem::path& path, const FrameReader& reader
                          part.end > part.start ? fmt::format(" and skipped until {:.2f} s", to_seconds(part.end)) : "",
                          part.cause));
     }
-    if (const auto cut = is_csv_file(path) ? find_fact(reader.details(), cut_off_fact) : std::nullopt) {
+    if (const auto cut = how_it_was_cut_off(path, reader.details())) {
         warn(fmt::format("{}: {}", to_utf8(path), *cut));
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/commands.hpp"
-#include "app/workspace/loaded_model.hpp"
+#include "app/inspection/loaded_model.hpp"
 #include "core/hand/source.hpp"
 
 namespace handscope::cli {

@@ -57,7 +57,7 @@ void print_derived(const Details& details) {
             fmt::print("Derived, not recorded: {}.\n", derived_rules[part]);
         }
     }
-    if (const auto unit = find_fact(details, time_unit_fact)) {
+    if (const auto unit = find_fact(details, Fact::time_unit)) {
         fmt::print("Derived, not recorded: {}.\n", printable(*unit));
     }
 }

@@ -12,7 +12,8 @@ namespace {
 
 struct Report {
     PerSide<PinchSettings> settings;
-    PinchTrace trace{measures_of(settings)};
+    PinchSamples samples{measures_of(settings)};
+    PinchTrace trace{samples, settings};
     Origin origin = Origin::unknown;
     std::vector<Pinch> pinches;
     /// Where the recording is labelled.
@@ -69,7 +70,7 @@ void print_as_text(const Report& report) {
 int pinch(const PinchOptions& options) {
     Report report{preset_from(options.settings).hands};
     Details details = read_frames(options.recording, options.import, [&](const Frame& frame) {
-        report.trace.add(frame);
+        report.samples.add(frame);
         report.origin = frame.origin;
     });
     if (const auto reason = why_unmeasurable(report.trace)) {
@@ -82,7 +83,11 @@ int pinch(const PinchOptions& options) {
     if (details.labels) {
         report.score = score(report.trace, report.pinches, details.labels->pinches);
     }
-    (options.json ? print_as_json : print_as_text)(report);
+    if (options.json) {
+        print_as_json(report);
+    } else {
+        print_as_text(report);
+    }
     return exit_fine;
 }
 

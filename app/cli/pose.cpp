@@ -1,9 +1,9 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
+#include "app/inspection/inspection.hpp"
 #include "core/base/text.hpp"
-#include "core/recording/hands_file.hpp"
-#include "core/rig/engine_rules.hpp"
+#include "core/recording/formats.hpp"
 
 namespace handscope::cli {
 
@@ -62,72 +62,53 @@ void print_hand(const Retargeter& retargeter, const HandFit& fit) {
     }
 }
 
-/// The engine goes by names alone, so it also drives a hand whose shape is the other side's.
-Rig rig_for(const LoadedModel& loaded, Side side, RetargetMethod method) {
-    if (loaded.rig.hands[side] || method != RetargetMethod::engine) {
-        return loaded.rig;
-    }
-    BoneMaps named;
-    named[side] = engine::find_bones(loaded.model(), engine::imported_names(loaded.model()), side);
-    return make_rig(loaded.rig.model, named);
-}
-
-/// A retargeter remembers nothing from before a frame in which its whole hand is valid, so a file that can
-/// seek is read only from there.
-std::unique_ptr<FrameReader> frames_that_matter(const PoseOptions& options, std::vector<Side> sides) {
-    if (!is_hands_file(options.recording)) {
-        return open_reader(options.recording, options.import);
+/// A file that cannot seek is played, which takes less than storing it first.
+void show_the_moment(const PoseOptions& options, std::span<const Side> sides, Inspection& inspection) {
+    const Time time = from_seconds(options.at);
+    if (format_of(options.recording).open == nullptr) {
+        const auto reader = open_reader(options.recording, options.import);
+        const Frame* frame = nullptr;
+        for (ProgressLine progress{"Reading"}; (frame = reader->next()) != nullptr && frame->time <= time;
+             progress.show(100 * reader->progress(), "%")) {
+            inspection.add(*frame);
+        }
+        warn_of_damage(options.recording, *reader);
+        return;
     }
     const auto recording = open_recording(options.recording, options.import);
     Cursor cursor{recording};
-    cursor.seek(from_seconds(options.at));
-    const auto is_whole = [&](Side side) {
-        const Hand& hand = cursor.frame().hands[side];
-        return hand.active && std::ranges::all_of(
-                                  hand.joints, [](const JointSample& joint) { return joint.valid_pose().has_value(); });
-    };
-    do {
-        std::erase_if(sides, is_whole);
-    } while (!sides.empty() && cursor.previous());
-    return read_range(recording, cursor.frame().time);
+    cursor.seek(time);
+    const Moment moment{frames_to_replay(cursor, sides)};
+    inspection.restart(moment);
+    // A cursor passes over damage without a word, and a reader lists it.
+    const auto reader = read_range(recording, moment.frames.front().time, time);
+    while (reader->next() != nullptr) {
+    }
+    warn_of_damage(options.recording, *reader);
 }
 
 } // namespace
 
 int pose(const PoseOptions& options) {
-    const LoadedModel loaded = read_model(options);
-    if (loaded.mapping.bones == BoneMaps{}) {
+    const auto loaded = std::make_shared<const LoadedModel>(read_model(options));
+    if (loaded->mapping.bones == BoneMaps{}) {
         fail("{}: no hand was found in the model; pass a bone map with --map", to_utf8(options.model));
     }
-    std::vector<std::pair<HandFit, std::unique_ptr<Retargeter>>> hands;
-    for (const Side side : both_sides) {
-        if (const Rig rig = rig_for(loaded, side, options.method); rig.hands[side]) {
-            hands.emplace_back(*rig.hands[side], make_retargeter(rig, side, options.method, options.update));
-        }
-    }
+    Inspection inspection{{.tools = {.update = options.update}}, {{loaded, loaded}}};
     std::vector<Side> sides;
-    std::ranges::transform(hands, std::back_inserter(sides), [](const auto& hand) { return hand.first.side; });
-    const auto reader = frames_that_matter(options, sides);
-    Time shown{};
-    Origin origin = Origin::unknown;
-    const Frame* frame = nullptr;
-    for (ProgressLine progress{"Reading"};
-         (frame = reader->next()) != nullptr && frame->time <= from_seconds(options.at);
-         progress.show(100 * reader->progress(), "%")) {
-        shown = frame->time;
-        origin = frame->origin;
-        for (const auto& [fit, retargeter] : hands) {
-            retargeter->update(frame->hands[fit.side]);
-        }
-    }
-    warn_of_damage(options.recording, *reader);
+    std::ranges::copy_if(both_sides, std::back_inserter(sides),
+                         [&](Side side) { return inspection.retargeter(side, options.method) != nullptr; });
+    show_the_moment(options, sides, inspection);
+    const Time shown = inspection.frame().time;
+    const Origin origin = inspection.frame().origin;
     if (options.json) {
         Json report{{"time_s", to_seconds(shown)},
                     {"retarget", retarget_method_names[options.method]},
                     {"update", update_mode_names[options.update]},
                     {"origin", origin_names[origin]}};
-        for (const auto& [fit, retargeter] : hands) {
-            report["hands"][side_names[fit.side]] = hand_to_json(*retargeter, fit);
+        for (const Side side : sides) {
+            report["hands"][side_names[side]] =
+                hand_to_json(*inspection.retargeter(side, options.method), inspection.fit(side, options.method));
         }
         print_json(report);
         return exit_fine;
@@ -137,8 +118,8 @@ int pose(const PoseOptions& options) {
                : origin == Origin::replay  ? "replayed "
                                            : "",
                to_seconds(shown), retarget_method_names[options.method], update_mode_names[options.update]);
-    for (const auto& [fit, retargeter] : hands) {
-        print_hand(*retargeter, fit);
+    for (const Side side : sides) {
+        print_hand(*inspection.retargeter(side, options.method), inspection.fit(side, options.method));
     }
     return exit_fine;
 }

@@ -2,7 +2,6 @@
 #include "app/cli/output.hpp"
 #include "app/headset/vulkan_graphics.hpp"
 #include "app/platform/system.hpp"
-#include "app/workspace/session_facts.hpp"
 #include "core/recording/recorder.hpp"
 #include "core/sim/simulator.hpp"
 #include "core/xr/ladder.hpp"
@@ -17,7 +16,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 /// Writes frames until the length is reached.
-struct Take {
+struct TakeInProgress {
     Recorder recorder;
     Time length;
     std::optional<Time> first;
@@ -34,9 +33,9 @@ struct Take {
     }
 };
 
-void record_simulator(Take& take) {
+void record_simulator(TakeInProgress& take) {
     const Simulator simulator;
-    take.recorder.set_details(simulator_details());
+    take.recorder.set_details({simulator_facts()});
     ProgressLine progress{"Simulating:"};
     for (std::int64_t index = 0; !take.is_complete && !platform::stop_requested(); ++index) {
         take.add(simulator.frame(index));
@@ -45,7 +44,7 @@ void record_simulator(Take& take) {
 }
 
 /// Returns what went wrong along the way.
-std::vector<std::string> record_live(Take& take, Time patience) {
+std::vector<std::string> record_live(TakeInProgress& take, Time patience) {
     xr::LiveSource live{vulkan_graphics(nullptr), false};
     ProgressLine progress{"Recording (Ctrl+C stops):"};
     std::vector<std::string> warnings;
@@ -61,14 +60,16 @@ std::vector<std::string> record_live(Take& take, Time patience) {
             if (began || (status.running && !status.failure)) {
                 if (!began) {
                     began = Clock::now();
-                    take.recorder.set_details(session_details(status, frame));
+                    take.recorder.set_details({xr::recording_facts(status, frame)});
                 }
                 take.add(frame);
-                latest = std::ranges::any_of(frame.hands, &Hand::active) ? frame : latest;
+                if (std::ranges::any_of(frame.hands, &Hand::active)) {
+                    latest = frame;
+                }
             }
         });
         if (!began && (platform::stop_requested() || xr::should_give_up(status, Clock::now() - started, patience))) {
-            const xr::Rung blocked = xr::climb_ladder(status, {}, {}).back();
+            const xr::StepResult blocked = xr::climb_ladder(status, {}, {}).back();
             fail("cannot record: the step \"{}\" fails: {}. {}", xr::step_names[blocked.step], blocked.detail,
                  blocked.remedy);
         }
@@ -79,7 +80,7 @@ std::vector<std::string> record_live(Take& take, Time patience) {
         progress.show(to_seconds(take.recorder.duration()), " s");
     }
     if (status.running) {
-        take.recorder.set_details(session_details(status, latest));
+        take.recorder.set_details({xr::recording_facts(status, latest)});
     }
     if (const std::size_t dropped = live.status().dropped_frames; dropped > 0) {
         warnings.push_back(fmt::format("{} frames were dropped, because the disk could not keep up", dropped));
@@ -93,10 +94,10 @@ int record(const RecordOptions& options) {
     // From here on Ctrl+C or a hang-up ends the take, and not the process.
     platform::catch_stop_signals();
     const bool is_simulated = options.source == SourceChoice::sim;
-    Take take{{options.out, Overwrite{options.force}},
-              options.seconds ? from_seconds(*options.seconds)
-              : is_simulated  ? Simulator::cycle
-                              : Time::max()};
+    TakeInProgress take{{options.out, Overwrite{options.force}},
+                        options.seconds ? from_seconds(*options.seconds)
+                        : is_simulated  ? Simulator::cycle
+                                        : Time::max()};
     std::vector<std::string> warnings;
     if (is_simulated) {
         record_simulator(take);

@@ -51,7 +51,11 @@ void print_as_text(const LoadedModel& loaded) {
 
 int rig(const ModelOptions& options) {
     const LoadedModel loaded = read_model(options);
-    (options.json ? print_as_json : print_as_text)(loaded);
+    if (options.json) {
+        print_as_json(loaded);
+    } else {
+        print_as_text(loaded);
+    }
     return is_engine_ready(loaded.findings) ? exit_fine : exit_finding;
 }
 

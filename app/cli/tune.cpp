@@ -9,17 +9,17 @@ namespace handscope::cli {
 
 namespace {
 
-constexpr EnumNames<MistakeKind, 5> count_keys{{"misses", "phantoms", "splits", "stuck", "loss_splits"}};
+constexpr EnumNames<MistakeKind> count_keys{{"misses", "phantoms", "splits", "stuck", "loss_splits"}};
 
-Take read_labelled(const TuneOptions& options, std::size_t index, Digit finger) {
-    Take take{to_utf8(options.recordings[index]), {{finger, finger}}};
+Take read_labelled(const TuneOptions& options, std::size_t index, const PinchSettings& settings) {
+    const auto samples = std::make_shared<PinchSamples>(measures_of(for_both_hands(settings)));
+    Take take{to_utf8(options.recordings[index]), samples};
     take.labels =
-        read_frames(options.recordings[index], options.import, [&](const Frame& frame) { take.add(frame); }).labels;
-    const PinchTrace& trace = take.traces[Metric::center];
+        read_frames(options.recordings[index], options.import, [&](const Frame& frame) { samples->add(frame); }).labels;
     if (!options.labels.empty()) {
-        take.labels = read_labels(options.labels[index], trace.times().back());
+        take.labels = read_labels(options.labels[index], samples->times().back());
     } else if (options.runtime_labels) {
-        take.labels = labels_from_runtime(trace);
+        take.labels = labels_from_runtime(*samples);
         if (!take.labels) {
             fail("{}: it holds no pinch value of the runtime's to take labels from", take.name);
         }
@@ -100,7 +100,7 @@ void print_table(const Tuning& tuning) {
 }
 
 void print_as_text(const Tuning& tuning) {
-    constexpr EnumNames<Confidence, 3> advice{{"Keep", "With low confidence, try", "Use"}};
+    constexpr EnumNames<Confidence> advice{{"Keep", "With low confidence, try", "Use"}};
     fmt::print("{} {}\n", advice[tuning.confidence], describe(tuning.settings));
     for (const std::string& note : tuning.notes) {
         fmt::print("{}\n", note);
@@ -134,7 +134,7 @@ int tune(const TuneOptions& options) {
     std::vector<Take> takes;
     takes.reserve(options.recordings.size());
     for (std::size_t index = 0; index < options.recordings.size(); ++index) {
-        takes.push_back(read_labelled(options, index, request.settings.finger));
+        takes.push_back(read_labelled(options, index, request.settings));
     }
     const Tuning tuning = [&] {
         ProgressLine progress{"Tuning"};

@@ -1,9 +1,13 @@
 #include "app/attach/attachment.hpp"
 #include "app/cli/attach.hpp"
 #include "app/cli/output.hpp"
+#include "app/headset/vulkan_graphics.hpp"
+#include "app/panels/panel_table.hpp"
 #include "app/platform/system.hpp"
-#include "app/ui/desktop_window.hpp"
-#include "app/ui/screenshot.hpp"
+#include "app/state/program_hands.hpp"
+#include "app/state/runtime_hands.hpp"
+#include "app/window/desktop_window.hpp"
+#include "app/window/screenshot.hpp"
 #include "core/base/text.hpp"
 
 #include <future>
@@ -19,49 +23,53 @@ std::ptrdiff_t count_files(FileKind kind, const WindowOptions& options) {
 }
 
 /// What the command line says comes before what is remembered.
-Preferences with_options(Preferences preferences, const WindowOptions& options) {
-    Layout& layout = preferences.layout;
-    layout.size = options.size ? options.size : layout.size;
-    layout.panel = options.panel.value_or(count_files(FileKind::model, options) > 0       ? PanelId::rig
-                                          : count_files(FileKind::recording, options) > 1 ? PanelId::health
-                                                                                          : layout.panel);
-    Settings& settings = preferences.settings;
-    settings.method = options.method;
-    settings.update = options.update;
-    settings.show_model_bones = layout.panel == PanelId::rig;
-    settings.side_by_side = options.side_by_side;
-    return preferences;
+Layout layout_for(const WindowOptions& options, Layout layout) {
+    if (options.size) {
+        layout.size = options.size;
+    }
+    if (options.panel) {
+        layout.panel = *options.panel;
+    } else if (count_files(FileKind::model, options) > 0) {
+        layout.panel = "rig";
+    } else if (count_files(FileKind::recording, options) > 1) {
+        layout.panel = "health";
+    }
+    return layout;
 }
 
-/// On a thread, because making the GPU ready takes as long.
-std::future<std::unique_ptr<Workspace>> make_workspace(const WindowOptions& options, const Preferences& preferences,
-                                                       attach::Attachment* attachment) {
-    return std::async(std::launch::async, [=] {
-        using Folders = std::vector<Path>;
-        auto workspace = std::make_unique<Workspace>(WorkspaceOptions{
-            .headset_view = !options.no_headset_view,
-            .verbose = options.verbose,
-            .import = options.import,
-            .assets = options.assets,
-            .recent_files = preferences.recent_files,
-            .keeping_folders = options.screenshot.empty()
-                                   ? Folders{platform::recordings_folder(), platform::settings_folder() / "unsaved"}
-                                   : Folders{},
-            .attachment = attachment});
-        workspace->apply(intent::Change{preferences.settings});
-        if (preferences.layout.panel == PanelId::pinch) {
-            workspace->apply(lab::Wake{});
-        }
-        return workspace;
-    });
+std::unique_ptr<Workspace> make_workspace(const WindowOptions& options, const Remembered& remembered,
+                                          attach::Attachment* attachment) {
+    const ui::PanelEntry& panel = ui::panel_table[ui::index_of_panel(layout_for(options, remembered.layout).panel)];
+    const Tools tools{.method = options.method,
+                      .update = options.update,
+                      .side_by_side = options.side_by_side,
+                      .show_model_bones = panel.subject == ui::PanelSubject::model};
+    WorkspaceOptions setup{.settings = {remembered.pinch, remembered.preferences, {remembered.side}, tools},
+                           .verbose = options.verbose,
+                           .import = options.import,
+                           .assets = options.assets,
+                           .recent_files = remembered.recent_files};
+    if (attachment != nullptr) {
+        setup.live = std::make_shared<ProgramHands>(*attachment);
+    } else {
+        setup.live = std::make_shared<RuntimeHands>(vulkan_graphics(setup.headset), !options.no_headset_view);
+    }
+    if (options.screenshot.empty()) {
+        setup.recordings_folder = platform::recordings_folder();
+        setup.keeping_folders = {setup.recordings_folder, platform::settings_folder() / "unsaved"};
+    }
+    auto workspace = std::make_unique<Workspace>(setup);
+    if (panel.name == "pinch") {
+        workspace->apply(lab::Wake{});
+    }
+    return workspace;
 }
 
 void open_sources(Workspace& workspace, const WindowOptions& options) {
     if (options.source == SourceChoice::xr) {
         workspace.apply(intent::ChooseSource{SourceKind::live});
-    } else if (options.source == SourceChoice::automatic && count_files(FileKind::recording, options) == 0 &&
-               !workspace.sources().attached()) {
-        workspace.prefer_live();
+    } else if (options.source == SourceChoice::automatic && count_files(FileKind::recording, options) == 0) {
+        workspace.apply(intent::PreferLive{});
     }
     for (bool has_recording = false; const Path& file : options.files) {
         const bool is_second = kind_of_file(file) == FileKind::recording && std::exchange(has_recording, true);
@@ -70,8 +78,8 @@ void open_sources(Workspace& workspace, const WindowOptions& options) {
 }
 
 void go_to_start_time(Workspace& workspace, const WindowOptions& options) {
-    if (options.at && workspace.sources().kind() != SourceKind::live) {
-        workspace.apply(intent::ShowMoment{from_seconds(*options.at)});
+    if (options.at) {
+        workspace.apply(intent::StartAt{from_seconds(*options.at)});
     }
 }
 
@@ -79,11 +87,9 @@ void go_to_start_time(Workspace& workspace, const WindowOptions& options) {
 void settle(Workspace& workspace) {
     const auto started = std::chrono::steady_clock::now();
     const auto awaits_runtime = [&] {
-        const Sources& sources = workspace.sources();
-        return sources.live() != nullptr && !sources.live_status().failure &&
-               std::chrono::steady_clock::now() - started < 5s &&
-               !(workspace.ladder().back().step == xr::Step::model &&
-                 sources.live_status().timing.samples_per_second > 0);
+        const xr::Status* runtime = workspace.sources().live().runtime();
+        return runtime != nullptr && !runtime->failure && std::chrono::steady_clock::now() - started < 5s &&
+               !(workspace.ladder().back().step == xr::Step::model && runtime->timing.samples_per_second > 0);
     };
     for (workspace.advance({}); workspace.is_busy() || awaits_runtime(); workspace.advance({})) {
         std::this_thread::sleep_for(2ms);
@@ -94,21 +100,20 @@ void settle(Workspace& workspace) {
     }
 }
 
-/// It neither reads nor writes the preferences, so that a command gives the same picture anywhere.
+/// It neither reads nor writes the settings file, so that a command gives the same picture anywhere.
 void write_screenshot(const WindowOptions& options) {
     if (extension_of(options.screenshot) != ".png") {
         fail("{}: screenshots are PNG, so the name must end in .png", to_utf8(options.screenshot));
     }
     check_output(options.screenshot, Overwrite{options.force});
-    const Preferences preferences = with_options({}, options);
-    const auto workspace = make_workspace(options, preferences, nullptr).get();
+    const auto workspace = make_workspace(options, {}, nullptr);
     open_sources(*workspace, options);
     const render::Gpu gpu;
     settle(*workspace);
     go_to_start_time(*workspace, options);
     settle(*workspace);
     workspace->protect_inputs(options.screenshot);
-    write_output(options.screenshot, as_text(encode_png(ui::take_screenshot(gpu, *workspace, preferences.layout))),
+    write_output(options.screenshot, as_text(encode_png(ui::take_screenshot(gpu, *workspace, layout_for(options, {})))),
                  Overwrite{options.force});
 }
 
@@ -131,25 +136,29 @@ void save_work(Workspace& workspace) {
 
 void run_window(const WindowOptions& options, attach::Attachment* attachment) {
     platform::catch_stop_signals();
-    PreferencesFile stored{platform::settings_folder() / "settings.json"};
-    const auto remembered_size = stored.preferences().layout.size;
-    const Preferences preferences = with_options(stored.preferences(), options);
-    auto coming = make_workspace(options, preferences, attachment);
+    SettingsFile stored{platform::settings_folder() / "settings.json"};
+    const Remembered remembered = stored.remembered();
+    // On a thread, because making the GPU ready takes as long.
+    auto coming = std::async(std::launch::async, [&] { return make_workspace(options, remembered, attachment); });
     // Declared first, so that the window goes at once, and a slow runtime is waited for afterwards.
     std::unique_ptr<Workspace> workspace;
-    ui::DesktopWindow window{preferences.layout, options.verbose};
+    ui::DesktopWindow window{layout_for(options, remembered.layout), options.verbose};
     workspace = coming.get();
     if (!stored.problem().empty()) {
-        workspace->tell(stored.problem(), true);
+        workspace->tell_error(stored.problem());
     }
     if (attachment != nullptr) {
         attachment->start();
     }
     open_sources(*workspace, options);
-    const auto store_preferences = [&] {
+    const auto store_settings = [&] {
         Layout layout = window.layout();
-        layout.size = options.size ? remembered_size : layout.size;
-        return stored.store({layout, workspace->settings(), workspace->recent_files()});
+        if (options.size) {
+            layout.size = remembered.layout.size;
+        }
+        const Settings& settings = workspace->settings();
+        return stored.store(
+            {layout, settings.preferences, settings.pinch, settings.selection.side, workspace->recent_files()});
     };
     std::optional<std::string> failure;
     try {
@@ -162,14 +171,14 @@ void run_window(const WindowOptions& options, attach::Attachment* attachment) {
             // As it goes, since a display that is lost ends the process on the spot.
             if (const auto now = std::chrono::steady_clock::now(); now - stored_at > 1s) {
                 stored_at = now;
-                std::ignore = store_preferences();
+                std::ignore = store_settings();
             }
         }
     } catch (const std::exception& error) {
         failure = error.what();
     }
     save_work(*workspace);
-    if (const auto result = store_preferences(); !result) {
+    if (const auto result = store_settings(); !result) {
         warn(result.error());
     }
     if (failure) {
@@ -184,7 +193,11 @@ int window(const WindowOptions& options) {
         fail("the window opens one recording, and compares it with a second; {} were given",
              count_files(FileKind::recording, options));
     }
-    options.screenshot.empty() ? run_window(options, nullptr) : write_screenshot(options);
+    if (options.screenshot.empty()) {
+        run_window(options, nullptr);
+    } else {
+        write_screenshot(options);
+    }
     return 0;
 }
 

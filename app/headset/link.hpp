@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/workspace/loaded_model.hpp"
-#include "app/workspace/settings.hpp"
+#include "app/inspection/loaded_model.hpp"
+#include "app/inspection/settings.hpp"
 #include "core/base/guarded.hpp"
 #include "render/scene.hpp"
 

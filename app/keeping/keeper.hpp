@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/keeping/work_copy.hpp"
-#include "app/timeline/work_owner.hpp"
+#include "core/playback/work_owner.hpp"
 #include "core/recording/annotations.hpp"
 
 #include <future>

@@ -16,7 +16,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int version = 1;
 constexpr std::string_view note_extension = ".unsaved";
-constexpr EnumNames<WorkKind, 2> kind_names{{"annotations", "bone-map"}};
+constexpr EnumNames<WorkKind> kind_names{{"annotations", "bone-map"}};
 
 fs::path note_of(const KeptWork& work) {
     return fs::path{work.file} += note_extension;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/keeping/kept_work.hpp"
-#include "app/timeline/excerpt.hpp"
+#include "core/playback/excerpt.hpp"
 
 namespace handscope {
 

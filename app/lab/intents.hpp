@@ -2,9 +2,7 @@
 
 #include "core/tuning/export.hpp"
 
-#include <variant>
-
-/// What the Pinch panel asks of the lab. The user has already agreed to overwrite any path here.
+/// What the Pinch panel asks of the lab. An `output` is treated as in app/state/intents.hpp.
 namespace handscope::lab {
 
 /// The lab reads no recording until its panel has been seen.
@@ -39,7 +37,7 @@ struct LoadLabels {
     std::optional<std::size_t> added;
 };
 struct SaveLabels {
-    std::filesystem::path path;
+    std::filesystem::path output;
 };
 enum class LabelSource : std::uint8_t { runtime, detector, no_pinch, none, previous };
 struct ReplaceLabels {
@@ -53,21 +51,12 @@ struct LoadPreset {
     std::filesystem::path path;
 };
 struct SavePreset {
-    std::filesystem::path path;
+    std::filesystem::path output;
 };
 struct ExportCode {
-    std::filesystem::path path;
+    std::filesystem::path output;
     Language language;
     GameEngine engine;
 };
 
 } // namespace handscope::lab
-
-namespace handscope {
-
-using LabIntent = std::variant<lab::Wake, lab::ChooseHand, lab::Configure, lab::Tune, lab::UseRecommendation,
-                               lab::UndoTune, lab::Cancel, lab::ShowMoment, lab::AddRecording, lab::RemoveRecording,
-                               lab::LoadLabels, lab::SaveLabels, lab::ReplaceLabels, lab::StartCalibration,
-                               lab::StopCalibration, lab::LoadPreset, lab::SavePreset, lab::ExportCode>;
-
-} // namespace handscope

@@ -3,12 +3,12 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 # For the inspector's end of the channel, and for tests, which call the layer under the sanitizers.
 add_library(handscope_layer_code STATIC ${sources})
 target_link_libraries(handscope_layer_code PUBLIC handscope_xr)
-target_link_libraries(handscope_app PUBLIC handscope_layer_code)
+handscope_unity(handscope_layer_code *)
 
 # What the game loads. It takes headers from our dependencies, and links none of them.
 add_library(handscope_layer MODULE ${sources})
 target_link_libraries(handscope_layer PRIVATE $<COMPILE_ONLY:handscope_xr>)
-add_dependencies(handscope_app handscope_layer)
+handscope_unity(handscope_layer *)
 set(folder $<TARGET_FILE_DIR:handscope>/layer)
 set_target_properties(handscope_layer PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${folder}

@@ -10,8 +10,8 @@ inline constexpr const char* watch_variable = "HANDSCOPE_WATCH";
 inline constexpr const char* replay_variable = "HANDSCOPE_REPLAY";
 
 enum class Call : std::uint8_t { create_instance, get_system, create_session, begin_session, create_tracker, locate };
-inline constexpr EnumNames<Call, 6> call_names{{"xrCreateInstance", "xrGetSystem", "xrCreateSession", "xrBeginSession",
-                                                "xrCreateHandTrackerEXT", "xrLocateHandJointsEXT"}};
+inline constexpr EnumNames<Call> call_names{{"xrCreateInstance", "xrGetSystem", "xrCreateSession", "xrBeginSession",
+                                             "xrCreateHandTrackerEXT", "xrLocateHandJointsEXT"}};
 
 struct Tally {
     XrResult count(XrResult result) {
@@ -57,7 +57,7 @@ struct Facts {
     Flag is_destroyed;
     std::atomic<std::int32_t> session_state;
     PerSide<Flag> had_tracker;
-    EnumArray<Call, Tally, call_names.values.size()> tallies;
+    EnumArray<Call, Tally> tallies;
 };
 
 /// All that the two sides share. Zeroed memory is an empty channel.

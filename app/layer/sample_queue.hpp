@@ -16,7 +16,7 @@ public:
     /// `fill` writes the sample in place. Where there is no room, the sample is counted as dropped.
     template <class Fill>
     void push(Fill fill) {
-        for (Lane& lane : lanes_) {
+        for (StripId& lane : lanes_) {
             if (lane.is_borrowed.exchange(1, std::memory_order_acquire) != 0) {
                 continue;
             }
@@ -42,9 +42,9 @@ public:
         // A later ticket could overtake its writer's earlier one, in a lane that was just seen empty.
         const std::uint64_t limit = tickets_.load();
         for (std::size_t count = 0; count < lane_count * lane_length; ++count) {
-            Lane* first = nullptr;
+            StripId* first = nullptr;
             std::uint64_t lowest = limit;
-            for (Lane& lane : lanes_) {
+            for (StripId& lane : lanes_) {
                 if (lane.read != lane.written && lane.front().ticket < lowest) {
                     first = &lane;
                     lowest = lane.front().ticket;
@@ -66,7 +66,7 @@ private:
         Sample sample;
     };
 
-    struct Lane {
+    struct StripId {
         const Slot& front() const { return slots[read % lane_length]; }
 
         std::atomic<std::uint32_t> is_borrowed;
@@ -77,7 +77,7 @@ private:
 
     std::atomic<std::uint64_t> tickets_;
     std::atomic<std::uint64_t> dropped_;
-    std::array<Lane, lane_count> lanes_;
+    std::array<StripId, lane_count> lanes_;
 };
 
 } // namespace handscope::layer

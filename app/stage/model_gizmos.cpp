@@ -54,10 +54,12 @@ void add_bones(Stage& stage, const Settings& settings, const Posed& posed, Side 
     };
     for (NodeIndex node = 0; node < model.nodes.size(); ++node) {
         const auto joint = joint_of(posed.loaded.mapping.bones[side], node);
-        const bool is_chosen = side == settings.side && node == settings.bone && settings.show_model_bones;
-        const bool is_marked = side == settings.side && std::ranges::contains(settings.marked_bones, node);
+        const bool is_chosen =
+            side == settings.selection.side && node == settings.selection.bone && settings.tools.show_model_bones;
+        const bool is_marked =
+            side == settings.selection.side && std::ranges::contains(settings.selection.marked_bones, node);
         const bool is_held = joint && posed.retargeter != nullptr && posed.retargeter->is_held(*joint);
-        if (!(settings.show_model_bones || is_held) || !(joint || is_shown(node))) {
+        if (!(settings.tools.show_model_bones || is_held) || !(joint || is_shown(node))) {
             continue;
         }
         const glm::vec3 at = posed.world(node)[3];
@@ -72,23 +74,23 @@ void add_bones(Stage& stage, const Settings& settings, const Posed& posed, Side 
             stage.add_bubble(at, 0.008F, palette::pinched);
         }
         if (const auto parent = model.nodes[node].parent;
-            parent && settings.show_model_bones && settings.layers.bones && is_shown(*parent)) {
+            parent && settings.tools.show_model_bones && settings.preferences.layers.bones && is_shown(*parent)) {
             stage.add_rod(posed.world(*parent)[3], at, 0.0007F, palette::plain, 0.7F);
         }
-        if (is_chosen || (settings.show_model_bones && settings.layers.axes)) {
+        if (is_chosen || (settings.tools.show_model_bones && settings.preferences.layers.axes)) {
             stage.add_axes(decompose(posed.world(node)).pose, is_chosen ? 0.026F : 0.013F);
         }
-        if (settings.show_model_bones) {
+        if (settings.tools.show_model_bones) {
             stage.pickables.push_back({at, side, std::nullopt, node});
         }
     }
 }
 
 std::string caption(const Settings& settings, const Retargeter* retargeter, Side side, RetargetMethod method) {
-    constexpr EnumNames<PoseState, 4> states{
+    constexpr EnumNames<PoseState> states{
         {"not seen yet: rest pose", "", "stale: no tracking data", "frame skipped: palm orientation invalid"}};
     const std::string_view state = retargeter != nullptr ? states[retargeter->state()] : "no hand mapped";
-    if (settings.side_by_side) {
+    if (settings.tools.side_by_side) {
         return fmt::format("{}{}{}", method == RetargetMethod::engine ? "What the engine will do" : "What you wanted",
                            state.empty() ? "" : "\n", state);
     }
@@ -102,7 +104,7 @@ void add_model(Stage& stage, const Inspection& inspection, Side side, RetargetMe
     const LoadedModel& loaded = *inspection.models()[side];
     const Retargeter* retargeter = inspection.retargeter(side, method);
     const PoseState state = retargeter != nullptr ? retargeter->state() : PoseState::rest;
-    if (settings.show_when_tracked && (state == PoseState::rest || state == PoseState::stale)) {
+    if (settings.preferences.show_when_tracked && (state == PoseState::rest || state == PoseState::stale)) {
         return;
     }
     if (retargeter == nullptr) {
@@ -113,30 +115,33 @@ void add_model(Stage& stage, const Inspection& inspection, Side side, RetargetMe
 
     // The adaptive pose says where the hand is, even when the engine throws the model far away.
     const auto centre_under = [&](const Retargeter& poser) {
-        const HandFit& fit = *loaded.rig.hands[side];
+        const HandFit& fit = inspection.fit(side, method);
         const NodeIndex anchor = fit.bones[Joint::wrist].value_or(0);
         return glm::vec3{poser.skin_matrices()[anchor] *
                          glm::vec4{fit.frames[Joint::middle_proximal].position / fit.scale, 1}};
     };
     stage.is_placed[side] = state != PoseState::rest;
     if (stage.is_placed[side]) {
-        const Retargeter& adaptive = *inspection.retargeter(side, RetargetMethod::adaptive);
-        stage.centres[side] = centre_under(adaptive.state() == PoseState::rest ? *retargeter : adaptive);
-        stage.extra_width +=
-            settings.side_by_side ? std::min(glm::distance(centre_under(*retargeter), *stage.centres[side]), 0.1F) : 0;
+        const Retargeter* adaptive = inspection.retargeter(side, RetargetMethod::adaptive);
+        stage.centres[side] =
+            centre_under(adaptive == nullptr || adaptive->state() == PoseState::rest ? *retargeter : *adaptive);
+        stage.extra_width += settings.tools.side_by_side
+                                 ? std::min(glm::distance(centre_under(*retargeter), *stage.centres[side]), 0.1F)
+                                 : 0;
     } else {
         stage.centres[side] = parking_place(side, inspection.frame().space);
         posed.shift += *stage.centres[side] - (retargeter != nullptr ? centre_under(*retargeter) : glm::vec3{0});
     }
-    if (settings.layers.mesh) {
+    if (settings.preferences.layers.mesh) {
         const bool is_idle = retargeter != nullptr && state != PoseState::tracked;
-        stage.scene.meshes.push_back({loaded.surfaces[side],
-                                      posed.skin,
-                                      to_matrix(Pose{posed.shift}),
-                                      {0.07F, 0.075F, 0.09F, is_idle ? 0.88F : 0},
-                                      settings.show_weights && settings.show_model_bones && side == settings.side
-                                          ? settings.bone
-                                          : std::nullopt});
+        stage.scene.meshes.push_back(
+            {loaded.surfaces[side],
+             posed.skin,
+             to_matrix(Pose{posed.shift}),
+             {0.07F, 0.075F, 0.09F, is_idle ? 0.88F : 0},
+             settings.tools.show_weights && settings.tools.show_model_bones && side == settings.selection.side
+                 ? settings.selection.bone
+                 : std::nullopt});
     }
     add_bones(stage, settings, posed, side);
     if (std::string text = caption(settings, retargeter, side, method); !text.empty()) {

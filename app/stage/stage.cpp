@@ -20,26 +20,26 @@ void Stage::compose(const Inspection& inspection, const glm::vec3& right) {
     scene.meshes.clear();
     scene.gizmos.clear();
     scene.billboard.reset();
-    scene.grid_height = settings.layers.grid
+    scene.grid_height = settings.preferences.layers.grid
                             ? std::optional{inspection.frame().space == Space::local ? floor_below_head : 0.0F}
                             : std::nullopt;
     labels.clear();
     pickables.clear();
     centres = {};
     is_placed = {};
-    extra_width = settings.side_by_side ? comparison_gap : 0;
+    extra_width = settings.tools.side_by_side ? comparison_gap : 0;
     const auto add_hand = [&](Side side, RetargetMethod method, const glm::vec3& shift) {
         add_model(*this, inspection, side, method, shift);
-        if (!settings.show_model_bones) {
+        if (!settings.tools.show_model_bones) {
             add_tracking(*this, inspection, side, shift);
         }
     };
-    if (settings.side_by_side) {
-        add_hand(settings.side, RetargetMethod::engine, -comparison_gap * right);
-        add_hand(settings.side, RetargetMethod::adaptive, comparison_gap * right);
+    if (settings.tools.side_by_side) {
+        add_hand(settings.selection.side, RetargetMethod::engine, -comparison_gap * right);
+        add_hand(settings.selection.side, RetargetMethod::adaptive, comparison_gap * right);
     } else {
-        add_hand(Side::left, settings.method, {});
-        add_hand(Side::right, settings.method, {});
+        add_hand(Side::left, settings.tools.method, {});
+        add_hand(Side::right, settings.tools.method, {});
     }
     // Solids first, since a bubble writes depth and would hide what is inside it.
     std::ranges::sort(scene.gizmos, {},

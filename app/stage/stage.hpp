@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/inspection.hpp"
+#include "app/inspection/inspection.hpp"
 #include "render/scene.hpp"
 
 namespace handscope {

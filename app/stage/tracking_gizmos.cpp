@@ -19,9 +19,10 @@ void add_joint(Stage& stage, const Settings& settings, const Hand& hand, Side si
                const glm::vec3& shift) {
     const JointSample& sample = hand.joints[joint];
     const glm::vec3 at = *sample.position() + shift;
-    const bool is_chosen = side == settings.side && (joint == settings.joint || settings.marked_joints.has(joint));
+    const bool is_chosen = side == settings.selection.side &&
+                           (joint == settings.selection.joint || settings.selection.marked_joints.has(joint));
     const glm::vec3 color = is_chosen ? palette::chosen : color_of(sample);
-    if (settings.layers.spheres || is_chosen) {
+    if (settings.preferences.layers.spheres || is_chosen) {
         stage.add_rod(at, at, dot_radius * (is_chosen ? 1.8F : 1.0F), color);
         // An unknown radius gets no sphere: any size would be made up.
         if (sample.radius()) {
@@ -29,11 +30,12 @@ void add_joint(Stage& stage, const Settings& settings, const Hand& hand, Side si
         }
     }
     const auto parent = joint != Joint::palm ? parent_of(joint) : std::nullopt;
-    if (settings.layers.bones && parent && hand.joints[*parent].position()) {
+    if (settings.preferences.layers.bones && parent && hand.joints[*parent].position()) {
         stage.add_rod(*hand.joints[*parent].position() + shift, at, 0.0007F, palette::plain, 0.7F);
     }
-    if (const auto turn = sample.orientation(); turn && (settings.layers.axes || is_chosen)) {
-        stage.add_axes({at, settings.humanoid_axes ? to_humanoid_axes(*turn) : *turn}, is_chosen ? 0.026F : 0.013F);
+    if (const auto turn = sample.orientation(); turn && (settings.preferences.layers.axes || is_chosen)) {
+        stage.add_axes({at, settings.preferences.humanoid_axes ? to_humanoid_axes(*turn) : *turn},
+                       is_chosen ? 0.026F : 0.013F);
     }
     stage.pickables.push_back({at, side, joint});
 }
@@ -77,7 +79,7 @@ void add_tracking(Stage& stage, const Inspection& inspection, Side side, const g
             add_joint(stage, inspection.settings(), hand, side, joint, shift);
         }
     }
-    if (inspection.settings().layers.pinch_line) {
+    if (inspection.settings().preferences.layers.pinch_line) {
         add_pinch(stage, inspection, side, shift);
     }
     if (const auto centre = hand.joints[Joint::middle_proximal].position()) {

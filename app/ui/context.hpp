@@ -6,41 +6,35 @@
 
 namespace handscope::ui {
 
-/// What a panel reads, and where it leaves its wishes, for one frame.
-struct Context {
-    const Workspace& workspace;
-    FileDialog& files;
-    /// A draft that widgets edit directly.
-    Settings settings = workspace.settings();
-    Intents intents;
+/// What a panel reads, and where it leaves its intents, for one frame. Intents are its only way to change the state.
+class Context {
+public:
+    Context(const Workspace& state, FileDialog& dialog) : workspace{state}, files{dialog} {}
+
+    const Playhead& playhead() const { return workspace.playhead(); }
+    const Preferences& preferences() const { return workspace.settings().preferences; }
+    const Selection& selection() const { return workspace.settings().selection; }
+    const Tools& tools() const { return workspace.settings().tools; }
+
+    void ask(Intent intent);
+    /// These ask for an edited copy, if it differs.
+    void change(const Preferences& edited);
+    void change(const Tools& edited);
+    void change(const Playback& edited);
+    void change(const PinchSettings& edited);
 
     /// Draws the file dialog too, since it answers with intents.
-    Intents finish() && {
-        files.draw(intents);
-        if (settings != workspace.settings()) {
-            intents.insert(intents.begin(), intent::Change{std::move(settings)});
-        }
-        return std::move(intents);
-    }
+    Intents finish() &&;
 
-    /// A table's row for a joint of the chosen hand, with its name in the first column.
-    void begin_joint_row(Joint joint) {
-        const bool is_chosen = joint == settings.joint;
-        ImGui::TableNextRow();
-        ImGui::TableNextColumn();
-        ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 2 * ImGui::GetStyle().CellPadding.y);
-        if (ImGui::Selectable(joint_title(joint).c_str(), is_chosen || settings.marked_joints.has(joint),
-                              ImGuiSelectableFlags_SpanAllColumns | ImGuiSelectableFlags_AllowOverlap)) {
-            intents.emplace_back(intent::ChooseJoint{settings.side, is_chosen ? std::nullopt : std::optional{joint}});
-        }
-        ImGui::PopStyleVar();
-    }
+    const Workspace& workspace;
+    FileDialog& files;
 
-    void choose_side() {
-        if (Side side = settings.side; segmented("side", side, side_titles)) {
-            intents.emplace_back(intent::ChooseJoint{side, settings.joint});
-        }
-    }
+private:
+    Intents intents_;
 };
+
+/// A table's row for a joint of the chosen hand, with its name in the first column.
+void begin_joint_row(Context& context, Joint joint);
+void draw_side_choice(Context& context);
 
 } // namespace handscope::ui

@@ -1,5 +1,7 @@
 #include "app/ui/curve.hpp"
 
+#include "core/pinch/samples.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -26,15 +28,14 @@ void ValueAxis::draw(const TimeAxis& time, std::string_view unit) const {
     }
 }
 
-template <class Value>
-void Curve::update(const TimeAxis& axis, std::span<const Time> times, const std::vector<Value>& values,
-                   std::int64_t revision) {
-    if (axis == axis_ && revision == revision_ && values.data() == source_) {
+template <class Values>
+void Curve::update(const TimeAxis& axis, std::span<const Time> times, const Values& values, std::int64_t revision) {
+    if (axis == axis_ && revision == revision_ && &values == source_) {
         return;
     }
     axis_ = axis;
     revision_ = revision;
-    source_ = values.data();
+    source_ = &values;
     columns_.clear();
     least_ = INFINITY;
     most_ = -INFINITY;
@@ -43,8 +44,8 @@ void Curve::update(const TimeAxis& axis, std::span<const Time> times, const std:
         return static_cast<std::size_t>(std::ranges::lower_bound(times, axis.time_at(x)) - times.begin());
     };
     std::size_t at = std::max<std::size_t>(index_of(axis.left), 1) - 1;
-    const std::size_t end = std::min(index_of(axis.right) + 1, times.size());
-    const auto is_drawable = [](Value value) { return std::abs(value) < 1e30F; };
+    const std::size_t end = values.empty() ? 0 : std::min(index_of(axis.right) + 1, times.size());
+    const auto is_drawable = [](double value) { return std::abs(value) < 1e30F; };
     for (bool joins = false; at < end;) {
         const float x = axis.x_of(times[at]);
         const std::size_t column_end = std::clamp(index_of(std::floor(x) + 1), at + 1, end);
@@ -59,7 +60,9 @@ void Curve::update(const TimeAxis& axis, std::span<const Time> times, const std:
         Column column{x, first, first, first, first, joins};
         for (; at < column_end; ++at) {
             joins = is_drawable(values[at]);
-            column.last = joins ? static_cast<float>(values[at]) : column.last;
+            if (joins) {
+                column.last = static_cast<float>(values[at]);
+            }
             column.least = std::min(column.least, column.last);
             column.most = std::max(column.most, column.last);
         }
@@ -70,7 +73,7 @@ void Curve::update(const TimeAxis& axis, std::span<const Time> times, const std:
 }
 
 template void Curve::update(const TimeAxis&, std::span<const Time>, const std::vector<float>&, std::int64_t);
-template void Curve::update(const TimeAxis&, std::span<const Time>, const std::vector<double>&, std::int64_t);
+template void Curve::update(const TimeAxis&, std::span<const Time>, const DistanceColumn&, std::int64_t);
 
 void Curve::draw(const ValueAxis& axis, const glm::vec3& color, float alpha, float weight) const {
     // Where many swings share a pixel the line becomes an area, which must not hide what lies behind it.

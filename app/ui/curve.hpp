@@ -22,10 +22,10 @@ struct ValueAxis {
 /// Any number of samples, boiled down to the extremes in each column of pixels, so that no spike is lost.
 class Curve {
 public:
-    /// Does the work only if the axis or the revision has changed. What is not finite leaves a gap.
-    template <class Value>
-    void update(const TimeAxis& axis, std::span<const Time> times, const std::vector<Value>& values,
-                std::int64_t revision);
+    /// Does the work only if the axis or the revision has changed. What is not finite leaves a gap. `values` is
+    /// empty, or has one for each time.
+    template <class Values>
+    void update(const TimeAxis& axis, std::span<const Time> times, const Values& values, std::int64_t revision);
     void draw(const ValueAxis& axis, const glm::vec3& color, float alpha, float weight) const;
 
     bool empty() const { return columns_.empty(); }

@@ -110,7 +110,8 @@ void FileDialog::draw(Intents& intents) {
                                 ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) {
         return;
     }
-    if (ImGui::Button("Up")) {
+    const WidgetScope scope{"dialog"};
+    if (button("Up")) {
         enter(folder_.parent_path());
     }
     ImGui::SameLine();
@@ -129,7 +130,7 @@ void FileDialog::draw(Intents& intents) {
     is_accepted |=
         wants_folder_ ? button("Allow this folder") : button(extension_.empty() ? "Open" : save, !name_.empty());
     ImGui::SameLine();
-    if (ImGui::Button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
+    if (button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
         ImGui::CloseCurrentPopup();
     }
     if (!to_replace_.empty()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/intents.hpp"
+#include "app/workspace/intent.hpp"
 
 namespace handscope::ui {
 

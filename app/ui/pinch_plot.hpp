@@ -13,7 +13,7 @@ struct MetricScale {
     double most;
     double step;
 };
-inline constexpr EnumArray<Metric, MetricScale, 3> metric_scales{{{{0, 120, 0.25}, {-15, 105, 0.25}, {0, 1.5, 0.01}}}};
+inline constexpr EnumArray<Metric, MetricScale> metric_scales{{{{0, 120, 0.25}, {-15, 105, 0.25}, {0, 1.5, 0.01}}}};
 
 /// Moves one threshold as near to `value` as the scale and the other threshold allow.
 void move_threshold(PinchSettings& pinch, double Thresholds::* which, double value);
@@ -25,7 +25,7 @@ public:
     bool draw(Context& context, const TimeAxis& time, Band band, bool is_hovered);
 
 private:
-    void draw_runtime_values(const Overview& overview, const TimeAxis& time, Band band);
+    void draw_runtime_values(const Tracks& tracks, const TimeAxis& time, Band band);
     bool drag_thresholds(Context& context, const TimeAxis& time, const ValueAxis& axis, bool is_hovered);
 
     PerSide<Curve> distances_;

@@ -1,5 +1,7 @@
 #include "app/ui/time_axis.hpp"
 
+#include "app/ui/widget_map.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -70,6 +72,7 @@ std::string format_time(Time time, int decimals) {
 void draw_text(glm::vec2 corner, std::string_view line, const glm::vec3& color) {
     ImGui::GetWindowDrawList()->AddText(to_imgui(glm::round(corner)), packed(color), std::to_address(line.begin()),
                                         std::to_address(line.end()));
+    note_area("text", corner, corner + em(1), line);
 }
 
 } // namespace handscope::ui

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "app/ui/theme.hpp"
-#include "core/health/finding.hpp"
+#include "core/hand/frame.hpp"
 
+#include <span>
 #include <string>
 
 namespace handscope::ui {

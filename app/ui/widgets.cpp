@@ -12,12 +12,25 @@ ImVec2 size_of(std::string_view line) {
     return ImGui::CalcTextSize(std::to_address(line.begin()), std::to_address(line.end()));
 }
 
+/// What follows "##" in a label is its id, and what precedes it is shown.
+bool noted(bool result, std::string_view label) {
+    const std::size_t hidden = label.find("##");
+    note_item(hidden == std::string_view::npos ? label : label.substr(label.rfind('#') + 1), label.substr(0, hidden));
+    return result;
+}
+
+/// Once its popup is open, the latest item is no longer the one that opened it.
+bool noted_while_closed(bool is_open, std::string_view label) {
+    return is_open || noted(false, label);
+}
+
 } // namespace
 
 void text(std::string_view line, const glm::vec3& color) {
     ImGui::PushStyleColor(ImGuiCol_Text, rgba(color));
     ImGui::TextUnformatted(std::to_address(line.begin()), std::to_address(line.end()));
     ImGui::PopStyleColor();
+    note_item("text", line);
 }
 
 void wrapped(std::string_view paragraph, const glm::vec3& color) {
@@ -31,14 +44,31 @@ void right_aligned(std::string_view line, const glm::vec3& color) {
     text(line, color);
 }
 
+void table_cell(std::string_view line, bool is_number, const glm::vec3& color) {
+    ImGui::TableNextColumn();
+    if (is_number) {
+        right_aligned(line, color);
+    } else {
+        text(line, color);
+    }
+}
+
 void caption(std::string_view line, const glm::vec3& color) {
     ImGui::AlignTextToFramePadding();
     text(line, color);
     ImGui::SameLine();
 }
 
+void continue_line(float width, float gap) {
+    ImGui::SameLine(0, gap);
+    if (ImGui::GetContentRegionAvail().x < width) {
+        ImGui::NewLine();
+    }
+}
+
 void tooltip(std::string_view paragraph) {
     if (ImGui::BeginItemTooltip()) {
+        const WidgetScope scope{"tooltip"};
         ImGui::PushTextWrapPos(em(24));
         text(paragraph);
         ImGui::PopTextWrapPos();
@@ -56,21 +86,51 @@ void badge(std::string_view word, const glm::vec3& color) {
     canvas.AddText(to_imgui(corner + padding), packed(color), std::to_address(word.begin()),
                    std::to_address(word.end()));
     ImGui::Dummy(to_imgui(size));
+    note_item("text", word);
 }
 
 bool choosable(std::string_view line, bool is_chosen, ImGuiSelectableFlags flags, const glm::vec3& color) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const bool is_clicked = ImGui::Selectable("##row", is_chosen, flags);
+    note_item(line.substr(std::min(line.find_first_not_of(' '), line.size())), line);
     ImGui::GetWindowDrawList()->AddText(corner, packed(color), std::to_address(line.begin()),
                                         std::to_address(line.end()));
     return is_clicked;
 }
 
-bool button(const char* label, bool is_enabled) {
+bool button(const char* label, bool is_enabled, ImVec2 size) {
     ImGui::BeginDisabled(!is_enabled);
-    const bool is_clicked = ImGui::Button(label);
+    const bool is_clicked = noted(ImGui::Button(label, size), label);
     ImGui::EndDisabled();
     return is_clicked;
+}
+
+bool small_button(const char* label) {
+    return noted(ImGui::SmallButton(label), label);
+}
+
+bool checkbox(const char* label, bool& value) {
+    return noted(ImGui::Checkbox(label, &value), label);
+}
+
+bool selectable(const char* label, bool is_chosen, ImGuiSelectableFlags flags, ImVec2 size) {
+    return noted(ImGui::Selectable(label, is_chosen, flags, size), label);
+}
+
+bool menu_item(const char* label, const char* shortcut, bool is_enabled) {
+    return noted(ImGui::MenuItem(label, shortcut, false, is_enabled), label);
+}
+
+bool begin_submenu(const char* label, bool is_enabled) {
+    return noted_while_closed(ImGui::BeginMenu(label, is_enabled), label);
+}
+
+bool begin_combo(const char* label, const char* preview, ImGuiComboFlags flags) {
+    return noted_while_closed(ImGui::BeginCombo(label, preview, flags), label);
+}
+
+bool begin_tab(const char* label, bool is_wanted) {
+    return noted(ImGui::BeginTabItem(label, nullptr, is_wanted ? ImGuiTabItemFlags_SetSelected : 0), label);
 }
 
 std::optional<std::size_t> segments(const char* id, std::span<const std::string_view> labels, std::size_t current) {
@@ -81,7 +141,9 @@ std::optional<std::size_t> segments(const char* id, std::span<const std::string_
         const bool is_down = index == current;
         ImGui::PushStyleColor(ImGuiCol_Button,
                               ImGui::GetStyleColorVec4(is_down ? ImGuiCol_ButtonActive : ImGuiCol_Button));
-        clicked = ImGui::Button(std::string{labels[index]}.c_str()) ? index : clicked;
+        if (button(std::string{labels[index]}.c_str())) {
+            clicked = index;
+        }
         ImGui::PopStyleColor();
         if (is_down) {
             const ImVec2 corner = ImGui::GetItemRectMax();

@@ -7,6 +7,6 @@
 namespace handscope {
 
 enum class Severity : std::uint8_t { error, warning, info };
-inline constexpr EnumNames<Severity, 3> severity_names{{"error", "warning", "info"}};
+inline constexpr EnumNames<Severity> severity_names{{"error", "warning", "info"}};
 
 } // namespace handscope

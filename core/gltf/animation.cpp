@@ -43,9 +43,15 @@ glm::vec4 Track::at(float time) const {
 
 Transform NodeTracks::at(float time, Transform rest) const {
     const auto& [translation, rotation, scale] = tracks;
-    rest.pose.position = translation ? glm::vec3{translation->at(time)} : rest.pose.position;
-    rest.pose.orientation = rotation ? as_rotation(rotation->at(time)) : rest.pose.orientation;
-    rest.scale = scale ? glm::vec3{scale->at(time)} : rest.scale;
+    if (translation) {
+        rest.pose.position = glm::vec3{translation->at(time)};
+    }
+    if (rotation) {
+        rest.pose.orientation = as_rotation(rotation->at(time));
+    }
+    if (scale) {
+        rest.scale = glm::vec3{scale->at(time)};
+    }
     return rest;
 }
 

@@ -106,7 +106,8 @@ Document write_document(const Model& model, Document document) {
         Json entry{{"name", node.name}};
         set_local_matrix(entry, node.local);
         const std::size_t index = document.add("nodes", entry);
-        (node.parent ? document.json["nodes"][*node.parent]["children"] : roots).push_back(index);
+        auto& siblings = node.parent ? document.json["nodes"][*node.parent]["children"] : roots;
+        siblings.push_back(index);
     }
     const std::vector<std::uint16_t> places = add_skin(document, model);
     const auto joints_of = [&](const Vertex& vertex) {

@@ -61,7 +61,9 @@ DigitAngles reach_with_thumb(DigitAngles thumb, const glm::vec3& target) {
             for (const float amount : {step, -step}) {
                 const DigitAngles moved{thumb.spread + amount * move.spread, thumb.bend + amount * move.bend,
                                         thumb.roll};
-                thumb = miss(moved) < miss(thumb) ? moved : thumb;
+                if (miss(moved) < miss(thumb)) {
+                    thumb = moved;
+                }
             }
         }
         step *= miss(thumb) < before ? 1.0F : 0.5F;

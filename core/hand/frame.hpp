@@ -9,6 +9,13 @@ namespace handscope {
 
 using Time = std::chrono::nanoseconds;
 
+struct TimeSpan {
+    Time start{};
+    Time end{};
+
+    bool operator==(const TimeSpan&) const = default;
+};
+
 constexpr double to_seconds(Time time) {
     return static_cast<double>(time.count()) / 1e9;
 }
@@ -50,20 +57,21 @@ struct Location {
     Pose pose;
     Flags flags;
 
-    std::optional<glm::vec3> position() const {
-        if (!flags.has(Flag::position_valid) || !std::isfinite(glm::dot(pose.position, pose.position))) {
-            return std::nullopt;
-        }
-        return pose.position;
+    bool has_position() const {
+        return flags.has(Flag::position_valid) && std::isfinite(glm::dot(pose.position, pose.position));
     }
+    bool has_orientation() const {
+        return flags.has(Flag::orientation_valid) && std::isnormal(glm::dot(pose.orientation, pose.orientation));
+    }
+
+    std::optional<glm::vec3> position() const { return has_position() ? std::optional{pose.position} : std::nullopt; }
 
     /// Of unit length.
     std::optional<glm::quat> orientation() const {
-        const float squared = glm::dot(pose.orientation, pose.orientation);
-        if (!flags.has(Flag::orientation_valid) || !std::isnormal(squared)) {
+        if (!has_orientation()) {
             return std::nullopt;
         }
-        return pose.orientation * (1 / std::sqrt(squared));
+        return pose.orientation * (1 / std::sqrt(glm::dot(pose.orientation, pose.orientation)));
     }
 
     std::optional<Pose> valid_pose() const {
@@ -92,7 +100,7 @@ struct JointSample : Location {
 };
 
 enum class DataSource : std::uint8_t { unknown, optical, controller };
-inline constexpr EnumNames<DataSource, 3> data_source_names{{"unknown", "optical", "controller"}};
+inline constexpr EnumNames<DataSource> data_source_names{{"unknown", "optical", "controller"}};
 
 struct Hand {
     bool active = false;
@@ -107,10 +115,10 @@ struct Hand {
 
 /// Where a frame was made. It travels with the frame so that simulated or replayed data never passes for real.
 enum class Origin : std::uint8_t { unknown, openxr, simulator, replay };
-inline constexpr EnumNames<Origin, 4> origin_names{{"unknown", "openxr", "simulator", "replay"}};
+inline constexpr EnumNames<Origin> origin_names{{"unknown", "openxr", "simulator", "replay"}};
 
 enum class Space : std::uint8_t { unknown, stage, local, view, other };
-inline constexpr EnumNames<Space, 5> space_names{{"unknown", "stage", "local", "view", "other"}};
+inline constexpr EnumNames<Space> space_names{{"unknown", "stage", "local", "view", "other"}};
 
 /// One moment exactly as the source gave it, faults included.
 struct Frame {

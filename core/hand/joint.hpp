@@ -8,12 +8,12 @@
 namespace handscope {
 
 enum class Side : std::uint8_t { left, right };
-inline constexpr auto both_sides = enumerators<Side, 2>();
-inline constexpr EnumNames<Side, 2> side_names{{"left", "right"}};
-inline constexpr EnumNames<Side, 2> side_titles{{"Left", "Right"}};
+inline constexpr auto both_sides = enumerators<Side>();
+inline constexpr EnumNames<Side> side_names{{"left", "right"}};
+inline constexpr EnumNames<Side> side_titles{{"Left", "Right"}};
 
 template <class Value>
-using PerSide = EnumArray<Side, Value, 2>;
+using PerSide = EnumArray<Side, Value>;
 
 constexpr Side opposite(Side side) {
     return side == Side::left ? Side::right : Side::left;
@@ -29,8 +29,8 @@ enum class Joint : std::uint8_t {
     ring_metacarpal, ring_proximal, ring_intermediate, ring_distal, ring_tip,
     little_metacarpal, little_proximal, little_intermediate, little_distal, little_tip,
 };
-inline constexpr std::size_t joint_count = 26;
-inline constexpr EnumNames<Joint, joint_count> joint_names{{
+inline constexpr std::size_t joint_count = enum_size<Joint>;
+inline constexpr EnumNames<Joint> joint_names{{
     "palm", "wrist",
     "thumb_metacarpal", "thumb_proximal", "thumb_distal", "thumb_tip",
     "index_metacarpal", "index_proximal", "index_intermediate", "index_distal", "index_tip",
@@ -39,18 +39,18 @@ inline constexpr EnumNames<Joint, joint_count> joint_names{{
     "little_metacarpal", "little_proximal", "little_intermediate", "little_distal", "little_tip",
 }};
 // clang-format on
-inline constexpr auto all_joints = enumerators<Joint, joint_count>();
+inline constexpr auto all_joints = enumerators<Joint>();
 
 template <class Value>
-using PerJoint = EnumArray<Joint, Value, joint_count>;
+using PerJoint = EnumArray<Joint, Value>;
 
 enum class Digit : std::uint8_t { thumb, index, middle, ring, little };
-inline constexpr auto all_digits = enumerators<Digit, 5>();
+inline constexpr auto all_digits = enumerators<Digit>();
 inline constexpr std::array all_fingers{Digit::index, Digit::middle, Digit::ring, Digit::little};
-inline constexpr EnumNames<Digit, 5> digit_names{{"thumb", "index", "middle", "ring", "little"}};
+inline constexpr EnumNames<Digit> digit_names{{"thumb", "index", "middle", "ring", "little"}};
 
 template <class Value>
-using PerDigit = EnumArray<Digit, Value, 5>;
+using PerDigit = EnumArray<Digit, Value>;
 
 /// From metacarpal to tip.
 constexpr std::span<const Joint> joints_of(Digit digit) {

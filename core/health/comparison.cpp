@@ -94,10 +94,11 @@ std::vector<MeasureRow> compare_overall(std::span<const Checked> takes) {
             false),
         row_of("Rate", takes,
                [](const Checked& take) { return fmt::format("{:.0f} Hz", take.report.statistics.rate_hz()); })};
-    for (const std::string name : {"Source", "Runtime", "System", "Space", "Data source"}) {
-        if (std::ranges::any_of(takes, [&](const Checked& take) { return take.details.facts.contains(name); })) {
-            rows.push_back(row_of(name, takes, [&](const Checked& take) {
-                return take.details.facts.contains(name) ? printable(take.details.facts.at(name)) : "unknown";
+    for (const Fact fact : {Fact::source, Fact::runtime, Fact::system, Fact::space, Fact::data_source}) {
+        if (std::ranges::any_of(takes,
+                                [&](const Checked& take) { return find_fact(take.details, fact).has_value(); })) {
+            rows.push_back(row_of(key_of(fact), takes, [&](const Checked& take) {
+                return printable(find_fact(take.details, fact).value_or("unknown"));
             }));
         }
     }

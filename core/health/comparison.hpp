@@ -26,8 +26,8 @@ struct MeasureRow {
 };
 
 enum class JointMeasure : std::uint8_t { tracked, jitter, length };
-inline constexpr auto all_joint_measures = enumerators<JointMeasure, 3>();
-inline constexpr EnumNames<JointMeasure, 3> joint_measure_titles{{"tracked", "jitter at rest", "bone length"}};
+inline constexpr auto all_joint_measures = enumerators<JointMeasure>();
+inline constexpr EnumNames<JointMeasure> joint_measure_titles{{"tracked", "jitter at rest", "bone length"}};
 
 /// In percent or millimetres. Empty if it was never measured.
 std::optional<double> measure(const Statistics& statistics, Side side, Joint joint, JointMeasure what);

@@ -25,7 +25,8 @@ Time patience_for(FaultCode code) {
 }
 
 bool is_geometric(FaultCode code) {
-    return code >= FaultCode::bone_axis && code <= FaultCode::palm_placement;
+    return code == FaultCode::bone_axis || code == FaultCode::bone_roll || code == FaultCode::bone_length ||
+           code == FaultCode::palm_placement;
 }
 
 void sort_gravest_first(std::vector<HandFinding>& findings) {
@@ -67,7 +68,9 @@ void FaultLog::raise(const Fault& fault) {
     episode.longest_run = std::max(episode.longest_run, episode.run.frames);
     episode.span = {std::min(episode.span.start, start), now_};
     episode.joints = episode.joints | fault.joints;
-    episode.worst = fault.excess > episode.worst.excess ? fault : episode.worst;
+    if (fault.excess > episode.worst.excess) {
+        episode.worst = fault;
+    }
     episode.judged_at_end = judged_;
     episode.last_frame = frame_;
 }
@@ -96,7 +99,9 @@ HandFinding FaultLog::join(FaultCode code, std::optional<Side> side, std::span<c
     for (const Episode* episode : episodes) {
         finding.joints = finding.joints | episode->joints;
         finding.spans.push_back(episode->span);
-        worst = episode->worst.excess > worst->excess ? &episode->worst : worst;
+        if (episode->worst.excess > worst->excess) {
+            worst = &episode->worst;
+        }
         total += episode->span.end - episode->span.start;
     }
     std::string extent = episodes.size() > 1
@@ -142,7 +147,7 @@ void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& d
                             fmt::format("This part of the file is damaged and was skipped; {}.", part.cause),
                             remedy});
     }
-    if (const auto lost = find_fact(details, lost_details_fact)) {
+    if (const auto lost = find_fact(details, Fact::lost_details)) {
         findings.push_back({FaultCode::damaged_chunk,
                             {},
                             {},
@@ -150,7 +155,7 @@ void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& d
                             fmt::format("The file's details, markers and labels are damaged: {}.", *lost),
                             remedy});
     }
-    if (const auto cut = find_fact(details, cut_off_fact)) {
+    if (const auto cut = find_fact(details, Fact::cut_off)) {
         findings.push_back({FaultCode::cut_off,
                             {},
                             {},

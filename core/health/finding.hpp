@@ -12,31 +12,43 @@ enum class FaultCode : std::uint8_t {
     frozen, jump, bad_radius, uniform_radii, bone_axis, bone_roll, bone_length, palm_placement, active_unfocused, cut_off,
     tracking_loss, estimate, frame_gap, jitter, no_hands,
 };
-inline constexpr std::size_t fault_code_count = 21;
-inline constexpr EnumNames<FaultCode, fault_code_count> fault_code_names{{
+inline constexpr EnumNames<FaultCode> fault_code_names{{
     "non-finite", "bad-orientation", "invalid-joints", "wrong-hand", "hand-scale", "damaged-chunk",
     "frozen", "jump", "bad-radius", "uniform-radii", "bone-axis", "bone-roll", "bone-length", "palm-placement", "active-unfocused", "cut-off",
     "tracking-loss", "estimated", "frame-gap", "jitter", "no-hands",
 }};
 // clang-format on
-inline constexpr auto all_fault_codes = enumerators<FaultCode, fault_code_count>();
+inline constexpr auto all_fault_codes = enumerators<FaultCode>();
 
 template <class Value>
-using PerFault = EnumArray<FaultCode, Value, fault_code_count>;
+using PerFault = EnumArray<FaultCode, Value>;
 
 constexpr Severity severity_of(FaultCode code) {
-    return code < FaultCode::frozen          ? Severity::error
-           : code < FaultCode::tracking_loss ? Severity::warning
-                                             : Severity::info;
+    switch (code) {
+    case FaultCode::non_finite:
+    case FaultCode::bad_orientation:
+    case FaultCode::invalid_joints:
+    case FaultCode::wrong_hand:
+    case FaultCode::hand_scale:
+    case FaultCode::damaged_chunk: return Severity::error;
+    case FaultCode::frozen:
+    case FaultCode::jump:
+    case FaultCode::bad_radius:
+    case FaultCode::uniform_radii:
+    case FaultCode::bone_axis:
+    case FaultCode::bone_roll:
+    case FaultCode::bone_length:
+    case FaultCode::palm_placement:
+    case FaultCode::active_unfocused:
+    case FaultCode::cut_off: return Severity::warning;
+    case FaultCode::tracking_loss:
+    case FaultCode::estimate:
+    case FaultCode::frame_gap:
+    case FaultCode::jitter:
+    case FaultCode::no_hands: return Severity::info;
+    }
+    std::unreachable();
 }
-
-/// From the first frame with a fault to the last.
-struct TimeSpan {
-    Time start{};
-    Time end{};
-
-    bool operator==(const TimeSpan&) const = default;
-};
 
 /// One cause, however many frames and joints it touches.
 struct HandFinding {
@@ -44,7 +56,7 @@ struct HandFinding {
     /// Empty where it concerns both hands.
     std::optional<Side> side;
     JointSet joints;
-    /// In order, and several for a fault that keeps coming back.
+    /// In order, each from the first frame with the fault to the last.
     std::vector<TimeSpan> spans;
     std::string message;
     std::string_view remedy;

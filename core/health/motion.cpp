@@ -63,7 +63,9 @@ bool MotionCheck::check_jump(const Frame& frame, const Reading& reading, FaultLo
     glm::vec3 step = now.knuckles[0] - last->knuckles[0];
     for (std::size_t index = 1; index < now.knuckles.size(); ++index) {
         const glm::vec3 other = now.knuckles[index] - last->knuckles[index];
-        step = glm::dot(other, other) < glm::dot(step, step) ? other : step;
+        if (glm::dot(other, other) < glm::dot(step, step)) {
+            step = other;
+        }
     }
     const auto seconds = static_cast<float>(to_seconds(now.time - last->time));
     const float reach = reach_in(seconds, last->velocity) * std::max(now.scale, 1.0F);

@@ -150,8 +150,9 @@ void ShapeCheck::check_turns(const Hand& hand, const Reading& reading, JointSet 
         for (const Joint joint : joints_of(digit)) {
             const glm::vec3 own = x_axis(hand.joints[joint].pose.orientation);
             if (!aligned.has(joint)) {
-                sound_hinge =
-                    reading.has_orientation.has(joint) && glm::dot(own, hinge) > roll_limit.cosine ? own : sound_hinge;
+                if (reading.has_orientation.has(joint) && glm::dot(own, hinge) > roll_limit.cosine) {
+                    sound_hinge = own;
+                }
                 continue;
             }
             // Spreading a digit swings its hinge too, so only the part square to the bone counts.
@@ -172,7 +173,9 @@ void ShapeCheck::check_turns(const Hand& hand, const Reading& reading, JointSet 
 void ShapeCheck::check(const Hand& hand, const Reading& reading, JointSet stale, FaultLog& log) {
     JointSet bones = reading.has_length & ~stale;
     for (const Joint joint : stale.empty() ? JointSet{} : bones) {
-        bones = stale.has(parents[joint]) ? bones & ~JointSet{joint} : bones;
+        if (stale.has(parents[joint])) {
+            bones = bones & ~JointSet{joint};
+        }
     }
     JointSet sound = check_lengths(reading, bones, log);
     // A stray joint may leave one of its two bones at the right length, but not in the right direction.

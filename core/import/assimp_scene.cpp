@@ -175,7 +175,9 @@ Mesh convert_mesh(const PlacedMesh& placed, unsigned uv_set, std::span<glm::mat4
         }
         if (source.HasNormals()) {
             const glm::vec3 normal = glm::normalize(to_glm(source.mNormals[index]) * glm::inverse(glm::mat3{matrix}));
-            vertex.normal = is_finite(normal) ? normal : vertex.normal;
+            if (is_finite(normal)) {
+                vertex.normal = normal;
+            }
         }
         if (uvs != nullptr) {
             vertex.uv = {uvs[index].x, 1 - uvs[index].y};

@@ -30,7 +30,9 @@ void simplify_nodes(gltf::Document& document) {
     // Some exporters list children among the roots too.
     std::erase_if(
         shown, [&](std::size_t node) { return !std::ranges::binary_search(roots, node) || !seen.insert(node).second; });
-    shown = shown.empty() ? roots : shown;
+    if (shown.empty()) {
+        shown = roots;
+    }
     json["scenes"] = Json::array({{{"nodes", shown}}});
     json["scene"] = 0;
     std::set<std::size_t> used_meshes;
@@ -107,7 +109,9 @@ std::map<std::string, std::size_t> humanoid_table(const Json& json) {
             // VRM 0.x calls the thumb's metacarpal its proximal.
             for (const auto& [old_name, name] :
                  {std::pair{"ThumbProximal", "ThumbMetacarpal"}, {"ThumbIntermediate", "ThumbProximal"}}) {
-                role = role.ends_with(old_name) ? role.substr(0, role.find(old_name)) + name : role;
+                if (role.ends_with(old_name)) {
+                    role = role.substr(0, role.find(old_name)) + name;
+                }
             }
             table[role] = bone.value("node", most_nodes);
         }
@@ -153,7 +157,9 @@ void restore_from_gltf(const Json& json, Model& model) {
         node.name = "Scene";
         if (node.gltf_index) {
             node.name = json.at("nodes").at(*node.gltf_index).value("name", "");
-            node.name = node.name.empty() ? fmt::format("Node{}", *node.gltf_index) : node.name;
+            if (node.name.empty()) {
+                node.name = fmt::format("Node{}", *node.gltf_index);
+            }
             by_gltf_index[*node.gltf_index] = index;
         }
     }

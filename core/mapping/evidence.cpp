@@ -14,9 +14,9 @@ std::string structural_reason(Joint joint) {
         return "It is named as a palm and is no part of a digit";
     }
     const Digit digit = *digit_of(joint);
-    constexpr EnumNames<Digit, 5> chains{{"the chain that starts behind and beside the knuckles",
-                                          "the finger next to the thumb", "the second finger from the thumb",
-                                          "the third finger from the thumb", "the finger farthest from the thumb"}};
+    constexpr EnumNames<Digit> chains{{"the chain that starts behind and beside the knuckles",
+                                       "the finger next to the thumb", "the second finger from the thumb",
+                                       "the third finger from the thumb", "the finger farthest from the thumb"}};
     constexpr std::array finger_places{"The bone before the knuckle", "The knuckle", "One past the knuckle",
                                        "Two past the knuckle", "The end"};
     constexpr std::array thumb_places{"The third last bone", "The second last bone", "The last bone", "The end"};

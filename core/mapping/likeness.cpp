@@ -4,19 +4,69 @@ namespace handscope {
 
 namespace {
 
+// A candidate earns a reward for each part that it has, and pays for each measure that strays from a human hand's.
 constexpr float finger_reward = 4;
 constexpr float thumb_reward = 4;
-constexpr float entry_price = 6;
+constexpr float wrist_reward = 2;
+constexpr float thumb_metacarpal_reward = 1;
+constexpr float finger_metacarpal_reward = 0.3F;
+constexpr float fingertip_reward = 0.2F;
+constexpr float missing_distal_price = 1.2F;
+/// Paid by every candidate, so that a stray chain or two score below zero.
+constexpr float base_price = 6;
 /// No single oddity outweighs a whole hand.
-constexpr float dearest_oddity = 12;
+constexpr float highest_price = 12;
+constexpr float score_without_fingers = -100;
 
-float cost(float deviation, float spread) {
+/// A measure of human hands. For a ratio, the spread is that of its logarithm.
+struct Norm {
+    float usual;
+    float spread;
+};
+
+// Lengths, over that of the finger's own proximal bone.
+constexpr Norm intermediate_length{0.7F, 0.35F};
+constexpr Norm metacarpal_length{1.7F, 0.7F};
+// Lengths, over the mean length of the proximal bones.
+constexpr Norm proximal_length_ratio{1, 0.3F};
+constexpr Norm knuckle_gap{0.58F, 0.45F};
+constexpr Norm wrist_to_knuckles{2.3F, 0.38F};
+constexpr Norm thumb_proximal_length{0.85F, 0.4F};
+constexpr Norm thumb_metacarpal_length{0.95F, 0.5F};
+// The place of the thumb's knuckle from the index finger's, in the same unit.
+constexpr Norm thumb_across{-0.5F, 0.55F};
+constexpr Norm thumb_forward{-1.05F, 0.5F};
+constexpr Norm thumb_out_of_palm{0, 0.9F};
+// Limits that cost only when they are passed: how far forward the thumb's knuckle and base may lie.
+constexpr Norm foremost_thumb_knuckle{-0.45F, 0.25F};
+constexpr Norm foremost_thumb_base{-1.5F, 0.5F};
+// Angles, in radians.
+constexpr Norm finger_splay{0, 0.4F};
+constexpr Norm knuckle_row_bend{0, 0.55F};
+constexpr Norm sideways_pointing{0, 0.35F};
+constexpr Norm knuckle_flexion{0, 0.9F};
+constexpr Norm least_thumb_splay{0.35F, 0.13F};
+
+/// NaN gets the highest price.
+float price_of(float deviation, float spread) {
     const float half_square = deviation * deviation / (2 * spread * spread);
-    return half_square < dearest_oddity ? half_square : dearest_oddity;
+    return half_square < highest_price ? half_square : highest_price;
 }
 
-float ratio_cost(float ratio, float usual, float spread) {
-    return cost(std::log(ratio / usual), spread);
+float cost(float value, Norm norm) {
+    return price_of(value - norm.usual, norm.spread);
+}
+
+float ratio_cost(float ratio, Norm norm) {
+    return price_of(std::log(ratio / norm.usual), norm.spread);
+}
+
+float cost_above(float value, Norm limit) {
+    return cost(std::max(value, limit.usual), limit);
+}
+
+float cost_below(float value, Norm limit) {
+    return cost(std::min(value, limit.usual), limit);
 }
 
 glm::vec3 unit(const glm::vec3& v) {
@@ -69,22 +119,23 @@ float finger_score(const Skeleton& skeleton, const BoneMap& bones, const Palm& p
     const auto joints = joints_of(palm.fingers[place]);
     const glm::vec3 proximal = skeleton.at(*bones[joints[2]]) - palm.knuckles[place];
     const float length = glm::length(proximal);
-    float score = finger_reward - ratio_cost(length, palm.proximal_length, 0.3F) -
-                  cost(angle_between(proximal, palm.pointing), 0.4F);
+    float score = finger_reward - ratio_cost(length / palm.proximal_length, proximal_length_ratio) -
+                  cost(angle_between(proximal, palm.pointing), finger_splay);
     if (bones[joints[3]]) {
-        score -= ratio_cost(skeleton.distance(*bones[joints[2]], *bones[joints[3]]) / length, 0.7F, 0.35F);
+        score -= ratio_cost(skeleton.distance(*bones[joints[2]], *bones[joints[3]]) / length, intermediate_length);
     } else {
-        score -= 1.2F;
+        score -= missing_distal_price;
     }
     if (bones[joints[0]]) {
-        score += 0.3F - ratio_cost(skeleton.distance(*bones[joints[0]], *bones[joints[1]]) / length, 1.7F, 0.7F);
+        score += finger_metacarpal_reward -
+                 ratio_cost(skeleton.distance(*bones[joints[0]], *bones[joints[1]]) / length, metacarpal_length);
     }
     if (place > 0) {
         const glm::vec3 gap = palm.knuckles[place] - palm.knuckles[place - 1];
-        score -= ratio_cost(glm::length(gap) / palm.proximal_length, 0.58F, 0.45F) +
-                 cost(angle_between(gap, palm.across), 0.55F);
+        score -= ratio_cost(glm::length(gap) / palm.proximal_length, knuckle_gap) +
+                 cost(angle_between(gap, palm.across), knuckle_row_bend);
     }
-    return score + (bones[joints[4]] ? 0.2F : 0);
+    return score + (bones[joints[4]] ? fingertip_reward : 0);
 }
 
 float thumb_score(const Skeleton& skeleton, const BoneMap& bones, const Palm& palm) {
@@ -99,18 +150,18 @@ float thumb_score(const Skeleton& skeleton, const BoneMap& bones, const Palm& pa
                          glm::dot(offset, glm::cross(palm.forward, palm.across))};
     };
     const glm::vec3 knuckle = in_palm(*proximal);
-    float score = thumb_reward - ratio_cost(skeleton.distance(*proximal, *distal) / palm.proximal_length, 0.85F, 0.4F) -
-                  cost(knuckle.y + 1.05F, 0.5F) - cost(knuckle.x + 0.5F, 0.55F) - cost(knuckle.z, 0.9F);
+    float score = thumb_reward -
+                  ratio_cost(skeleton.distance(*proximal, *distal) / palm.proximal_length, thumb_proximal_length) -
+                  cost(knuckle.y, thumb_forward) - cost(knuckle.x, thumb_across) - cost(knuckle.z, thumb_out_of_palm);
     // What sets a thumb apart from a big toe: it starts well behind the knuckles.
-    score -= cost(std::max(knuckle.y + 0.45F, 0.0F), 0.25F);
+    score -= cost_above(knuckle.y, foremost_thumb_knuckle);
     if (const auto base = bones[Joint::thumb_metacarpal]) {
-
-        score += 1 - cost(std::max(in_palm(*base).y + 1.5F, 0.0F), 0.5F) -
-                 ratio_cost(skeleton.distance(*base, *proximal) / palm.proximal_length, 0.95F, 0.5F);
+        score += thumb_metacarpal_reward - cost_above(in_palm(*base).y, foremost_thumb_base) -
+                 ratio_cost(skeleton.distance(*base, *proximal) / palm.proximal_length, thumb_metacarpal_length);
     } else {
         // Two bones that run parallel to the rest are one more toe.
-        score -= cost(
-            std::max(0.35F - angle_between(skeleton.at(*distal) - skeleton.at(*proximal), palm.pointing), 0.0F), 0.13F);
+        score -=
+            cost_below(angle_between(skeleton.at(*distal) - skeleton.at(*proximal), palm.pointing), least_thumb_splay);
     }
     return score;
 }
@@ -120,15 +171,17 @@ float thumb_score(const Skeleton& skeleton, const BoneMap& bones, const Palm& pa
 float shape_score(const Skeleton& skeleton, const BoneMap& bones) {
     const Palm palm{skeleton, bones};
     if (palm.count == 0 || !std::isnormal(palm.proximal_length)) {
-        return -100;
+        return score_without_fingers;
     }
-    float score = thumb_score(skeleton, bones, palm) - entry_price;
+    float score = thumb_score(skeleton, bones, palm) - base_price;
     for (std::size_t place = 0; place < palm.count; ++place) {
         score += finger_score(skeleton, bones, palm, place);
     }
-    score -= cost(glm::dot(palm.pointing, palm.across), 0.35F) + cost(angle_between(palm.pointing, palm.forward), 0.9F);
+    score -= cost(glm::dot(palm.pointing, palm.across), sideways_pointing) +
+             cost(angle_between(palm.pointing, palm.forward), knuckle_flexion);
     if (const auto wrist = bones[Joint::wrist]) {
-        score += 2 - ratio_cost(glm::distance(skeleton.at(*wrist), palm.centre) / palm.proximal_length, 2.3F, 0.38F);
+        score += wrist_reward -
+                 ratio_cost(glm::distance(skeleton.at(*wrist), palm.centre) / palm.proximal_length, wrist_to_knuckles);
     }
     return score;
 }

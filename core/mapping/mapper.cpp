@@ -132,7 +132,9 @@ glm::vec3 up_direction(const Skeleton& skeleton, const std::vector<Candidate>& h
     for (NodeIndex node = 0; node < skeleton.model().nodes.size(); ++node) {
         const glm::vec3 offset = place_of(hands[0]) - skeleton.at(node);
         const glm::vec3 rise = offset - span * glm::dot(offset, span) / glm::dot(span, span);
-        up = glm::length(rise) > glm::length(up) ? rise : up;
+        if (glm::length(rise) > glm::length(up)) {
+            up = rise;
+        }
     }
     return glm::length(up) > 0 ? glm::normalize(up) : glm::vec3{0, 1, 0};
 }

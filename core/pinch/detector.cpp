@@ -2,14 +2,19 @@
 
 #include "core/base/error.hpp"
 
+#include <algorithm>
+
 namespace handscope {
 
 namespace {
 
-/// Positions are floats, so tips exactly 25 mm apart can measure 25.00003. Rounding to a
-/// micrometre makes a threshold mean the same anywhere in the room.
+double in_whole_steps(double steps, Metric metric) {
+    return std::nearbyint(std::clamp<double>(steps, -most_distance_steps, most_distance_steps)) /
+           distance_steps[metric];
+}
+
 double to_millimetres(double metres) {
-    return std::nearbyint(metres * 1e6) / 1e3;
+    return in_whole_steps(metres * 1e6, Metric::center);
 }
 
 double distance_between(const glm::vec3& a, const glm::vec3& b) {
@@ -29,7 +34,7 @@ PinchDistance normalize_by_index(const Hand& hand, double distance) {
     if (length <= 0) {
         return std::unexpected{Gate::no_finger_length};
     }
-    return std::nearbyint(distance / length * 1e5) / 1e5;
+    return in_whole_steps(distance / length * distance_steps[Metric::normalized], Metric::normalized);
 }
 
 std::optional<Gate> find_gate(const Hand& hand, bool focused, const JointSample& thumb, const JointSample& tip) {
@@ -53,7 +58,7 @@ std::optional<Gate> find_gate(const Hand& hand, bool focused, const JointSample&
 } // namespace
 
 std::string gate_reason(Gate gate, Digit finger) {
-    static constexpr EnumNames<Gate, 9> reasons{{
+    static constexpr EnumNames<Gate> reasons{{
         "the session has no focus",
         "the hand is inactive",
         "the thumb tip's position is not VALID",

@@ -27,6 +27,12 @@ std::string gate_reason(Gate gate, Digit finger = Digit::index);
 /// In the metric's unit, or the reason that there is none.
 using PinchDistance = std::expected<double, Gate>;
 
+/// Distances are rounded to these steps of their unit: positions are floats, so tips exactly 25 mm apart can measure
+/// 25.00003, and a threshold must mean the same anywhere in the room.
+inline constexpr EnumArray<Metric, double> distance_steps{{1e3, 1e3, 1e5}};
+/// Two kilometres, where a distance stops growing.
+inline constexpr std::int32_t most_distance_steps = 2'000'000'000;
+
 PinchDistance measure_pinch(const Hand& hand, bool focused, Metric metric, Digit finger = Digit::index);
 
 /// "12.3 mm", or "0.15" for a ratio.

@@ -7,7 +7,7 @@
 namespace handscope {
 
 enum class PinchEnd : std::uint8_t { release, loss, focus, end };
-inline constexpr EnumNames<PinchEnd, 4> pinch_end_names{{"release", "loss", "focus", "end"}};
+inline constexpr EnumNames<PinchEnd> pinch_end_names{{"release", "loss", "focus", "end"}};
 
 /// What ended a pinch, given the state in its first frame off.
 PinchEnd cause_of_end(const PinchState& state);

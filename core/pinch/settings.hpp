@@ -12,7 +12,7 @@ enum class Metric : std::uint8_t {
     /// The centre distance over the index finger's length from proximal joint to tip.
     normalized,
 };
-inline constexpr EnumNames<Metric, 3> metric_names{{"center", "surface", "normalized"}};
+inline constexpr EnumNames<Metric> metric_names{{"center", "surface", "normalized"}};
 
 /// In the metric's unit: millimetres, or a ratio.
 struct Thresholds {
@@ -23,7 +23,7 @@ struct Thresholds {
 };
 
 /// About the same gesture under each metric, for an average hand.
-inline constexpr EnumArray<Metric, Thresholds, 3> default_thresholds{{{{25, 40}, {10, 25}, {0.3, 0.48}}}};
+inline constexpr EnumArray<Metric, Thresholds> default_thresholds{{{{25, 40}, {10, 25}, {0.3, 0.48}}}};
 
 /// Which distance a detector watches.
 struct PinchMeasure {

@@ -1,52 +1,32 @@
 #pragma once
 
 #include "core/pinch/pinch_log.hpp"
+#include "core/pinch/samples.hpp"
 
 namespace handscope {
 
-/// All that pinch detection needs of a run of frames, at 42 bytes a frame. Times never decrease.
+/// A view of samples under one metric a hand. They must have those metrics, and outlive the view.
 class PinchTrace {
 public:
-    /// One value a frame in each column. NaN stands where there is none, which plots as a gap.
-    struct Columns {
-        std::vector<double> distances;
-        /// Meaningful only where the distance is NaN.
-        std::vector<Gate> gates;
-        std::vector<float> interaction_pinch;
-        std::vector<float> aim_pinch;
-    };
+    PinchTrace(const PinchSamples& samples, Metric metric) : samples_{&samples}, metrics_{{metric, metric}} {}
+    PinchTrace(const PinchSamples& samples, const PerSide<PinchSettings>& settings)
+        : samples_{&samples}, metrics_{{settings[Side::left].metric, settings[Side::right].metric}} {}
 
-    PinchTrace() = default;
-    explicit PinchTrace(const PerSide<PinchMeasure>& measures) : measures_{measures} {}
-
-    void add(const Frame& frame);
-    /// `later` must have the same measures.
-    void append(const PinchTrace& later);
-    /// Moves what is left, so call it in batches on a long trace.
-    void drop_before(Time time);
-
-    const PerSide<PinchMeasure>& measures() const { return measures_; }
-    std::size_t size() const { return times_.size(); }
-    bool empty() const { return times_.empty(); }
-    std::span<const Time> times() const { return times_; }
-    const Columns& hand(Side side) const { return hands_[side]; }
-    /// Whether any frame came from the simulator.
-    bool is_simulated() const { return is_simulated_; }
-
-    PinchDistance distance(Side side, std::size_t index) const {
-        const double value = hands_[side].distances[index];
-        return std::isnan(value) ? std::unexpected{hands_[side].gates[index]} : PinchDistance{value};
-    }
+    const PinchSamples& samples() const { return *samples_; }
+    PinchMeasure measure(Side side) const { return {metrics_[side], samples_->finger(side)}; }
+    std::span<const Time> times() const { return samples_->times(); }
+    std::size_t size() const { return times().size(); }
+    bool empty() const { return times().empty(); }
+    const DistanceColumn& distances(Side side) const { return samples_->hand(side).distances[metrics_[side]]; }
+    PinchDistance distance(Side side, std::size_t index) const { return distances(side).at(index); }
 
     /// How many frames lie before `time`, and how many at or before it.
     std::size_t count_before(Time time) const;
     std::size_t count_until(Time time) const;
 
 private:
-    PerSide<PinchMeasure> measures_;
-    std::vector<Time> times_;
-    PerSide<Columns> hands_;
-    bool is_simulated_ = false;
+    const PinchSamples* samples_;
+    PerSide<Metric> metrics_;
 };
 
 // These take the trace's distances as they are, whatever metric and finger the settings name.
@@ -54,15 +34,7 @@ private:
 /// What a PinchLog would list for the same frames.
 std::vector<Pinch> find_pinches(const PinchTrace& trace, const PerSide<PinchSettings>& settings);
 
-/// Feeds a log the frames from index `first` on, which keeps it level with a growing trace.
+/// Feeds a log the frames from index `first` on, which keeps it level with growing samples.
 void extend_log(PinchLog& log, const PinchTrace& trace, std::size_t first);
-
-/// A detector that has seen the trace's first `count` frames.
-PinchDetector detector_after(const PinchTrace& trace, Side side, const PinchSettings& settings, std::size_t count);
-
-/// A detector that has seen every frame at or before `time`.
-inline PinchDetector detector_at(const PinchTrace& trace, Side side, const PinchSettings& settings, Time time) {
-    return detector_after(trace, side, settings, trace.count_until(time));
-}
 
 } // namespace handscope

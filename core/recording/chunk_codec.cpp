@@ -39,9 +39,9 @@ std::uint8_t part(Word word, unsigned index) {
     return static_cast<std::uint8_t>(word >> (8 * index));
 }
 
-template <class Key, std::size_t Size>
-Key known(std::uint8_t value, const EnumNames<Key, Size>& /*names*/) {
-    if (value >= Size) {
+template <class Key>
+Key known(std::uint8_t value, const EnumNames<Key>& /*names*/) {
+    if (value >= enum_size<Key>) {
         throw DamagedChunk{"it holds a value that this format does not have"};
     }
     return static_cast<Key>(value);

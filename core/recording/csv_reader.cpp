@@ -50,11 +50,11 @@ CsvReader::CsvReader(const std::filesystem::path& path, const ImportOptions& opt
     details_.derived[Derived::active] = lacks(Column::active);
     details_.derived[Derived::focused] = lacks(Column::focused);
     if (options.converts_poses()) {
-        details_.facts["Converted from"] =
+        details_.facts[key_of(Fact::converted_from)] =
             fmt::format("{}, {} axes", unit_names[options.unit.value_or(Unit::m)], axes_names[options.axes]);
     }
     if (assembler_.time_unit() != TimeUnit::s && !options.time_unit && !rows_.stated_time_unit()) {
-        details_.facts[std::string{time_unit_fact}] = fmt::format(
+        details_.facts[key_of(Fact::time_unit)] = fmt::format(
             "the times are taken for {}, by the step between its frames", time_unit_titles[assembler_.time_unit()]);
     }
     if (!options.unit && !options.takes_any_size && !rows_.is_written_by_handscope()) {
@@ -80,7 +80,7 @@ const Frame* CsvReader::read_frame() {
     take_details();
     if (rows == nullptr || is_cut_off(*rows)) {
         if (rows != nullptr || rows_.table().has_cut_row()) {
-            details_.facts[std::string{cut_off_fact}] = fmt::format(
+            details_.facts[key_of(Fact::cut_off)] = fmt::format(
                 "the file is cut off at line {}, and is read up to its last whole frame", rows_.table().line_number());
         }
         check_unit(nullptr);

@@ -10,7 +10,6 @@ class CsvReader final : public FrameReader {
 public:
     explicit CsvReader(const std::filesystem::path& path, const ImportOptions& options = {});
 
-    using FrameReader::next;
     const Frame* next() override;
     double progress() const override { return rows_.table().progress(); }
     const Details& details() const override { return details_; }

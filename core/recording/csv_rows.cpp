@@ -65,8 +65,8 @@ public:
         return bits(column, 1) == 1;
     }
 
-    template <class Key, std::size_t Size>
-    void update(Key& key, Column column, const EnumNames<Key, Size>& names) const {
+    template <class Key>
+    void update(Key& key, Column column, const EnumNames<Key>& names) const {
         const std::string_view text = table_.text(at(column));
         if (!text.empty() && text != names[key]) {
             const auto found = find_named(names, lower_case(text));

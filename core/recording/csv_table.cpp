@@ -126,7 +126,9 @@ std::optional<std::string_view> CsvTable::with_continuation(std::string_view lin
         }
         const std::size_t end = find(line_end_, closed);
         is_open = std::ranges::count(unread_.substr(closed, end - closed), '"') % 2 == 1;
-        closed = is_open ? end : closed;
+        if (is_open) {
+            closed = end;
+        }
     }
     line_number_ += std::ranges::count(unread_.substr(0, closed), line_end_) - 1;
     return next_line(closed);
@@ -163,7 +165,9 @@ std::optional<std::string_view> CsvTable::with_continuation(std::string_view lin
                 while (stop < true_stop) {
                     stop = separators.next();
                 }
-                shape.filled = cell.text.empty() ? shape.filled : shape.cells;
+                if (!cell.text.empty()) {
+                    shape.filled = shape.cells;
+                }
             }
         }
         if (at = stop; at == end) {

@@ -19,8 +19,8 @@ Time time_from(const Json& nanoseconds) {
     return Time{nanoseconds.get<std::int64_t>()};
 }
 
-template <class Key, std::size_t Size>
-Key key_from(const Json& name, const EnumNames<Key, Size>& names) {
+template <class Key>
+Key key_from(const Json& name, const EnumNames<Key>& names) {
     const auto key = find_named(names, name.get_ref<const std::string&>());
     if (!key) {
         fail("'{}' is none of {}", printable(name.get<std::string>().substr(0, 40)), fmt::join(names, ", "));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/hand/frame.hpp"
+#include "core/recording/facts.hpp"
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -34,9 +34,9 @@ struct Labels {
 
 /// What an import works out where its file does not say.
 enum class Derived : std::uint8_t { palm, flags, active, focused };
-inline constexpr auto all_derived = enumerators<Derived, 4>();
-inline constexpr EnumNames<Derived, 4> derived_names{{"palm", "flags", "active", "focused"}};
-inline constexpr EnumNames<Derived, 4> derived_rules{{
+inline constexpr auto all_derived = enumerators<Derived>();
+inline constexpr EnumNames<Derived> derived_names{{"palm", "flags", "active", "focused"}};
+inline constexpr EnumNames<Derived> derived_rules{{
     "the palm is put in the middle of the middle metacarpal",
     "every pose that is given counts as VALID and TRACKED, unless the file marks it as lost",
     "a hand counts as active when any of its flags is set",
@@ -45,9 +45,8 @@ inline constexpr EnumNames<Derived, 4> derived_rules{{
 
 /// All that a recording holds besides its frames. Times are on the frames' clock.
 struct Details {
-    /// Runtime, system, source and the like, as name and text.
-    std::map<std::string, std::string> facts;
-    EnumArray<Derived, bool, 4> derived;
+    Facts facts;
+    EnumArray<Derived, bool> derived;
     std::vector<Marker> markers;
     /// Empty for an unlabelled recording. Labels with no pinches say that none was meant.
     std::optional<Labels> labels;
@@ -57,14 +56,8 @@ struct Details {
     bool operator==(const Details&) const = default;
 };
 
-/// The fact that stands in for details that a damaged file has lost.
-inline constexpr std::string_view lost_details_fact = "Details lost";
-/// The facts that say that a file ended in the middle of a frame, and that the unit of its times was inferred.
-inline constexpr std::string_view cut_off_fact = "Cut off";
-inline constexpr std::string_view time_unit_fact = "Time unit";
-
-inline std::optional<std::string> find_fact(const Details& details, std::string_view name) {
-    const auto found = details.facts.find(std::string{name});
+inline std::optional<std::string> find_fact(const Details& details, Fact fact) {
+    const auto found = details.facts.find(key_of(fact));
     return found != details.facts.end() ? std::optional{found->second} : std::nullopt;
 }
 

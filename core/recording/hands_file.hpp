@@ -5,10 +5,6 @@
 
 namespace handscope {
 
-inline bool is_hands_file(const std::filesystem::path& path) {
-    return extension_of(path) == ".hands";
-}
-
 /// Takes the same time whatever the recording's length.
 std::shared_ptr<const Recording> open_hands_file(const std::filesystem::path& path);
 

@@ -127,7 +127,7 @@ void HandsReader::read_details() {
     try {
         details_ = hands_format::load_details(*database_);
     } catch (const std::runtime_error& error) {
-        details_.facts[std::string{lost_details_fact}] = error.what();
+        details_.facts[key_of(Fact::lost_details)] = error.what();
     }
 }
 

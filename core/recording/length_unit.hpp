@@ -6,8 +6,8 @@
 
 namespace handscope {
 
-inline constexpr EnumArray<Unit, float, 3> units_per_metre{{1, 100, 1000}};
-inline constexpr EnumNames<Unit, 3> unit_titles{{"metres", "centimetres", "millimetres"}};
+inline constexpr EnumArray<Unit, float> units_per_metre{{1, 100, 1000}};
+inline constexpr EnumNames<Unit> unit_titles{{"metres", "centimetres", "millimetres"}};
 
 /// The unit that makes a human hand of one that is `scale` times an average hand when it is read in `read_as`.
 std::optional<Unit> unit_that_fits(float scale, Unit read_as);

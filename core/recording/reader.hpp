@@ -8,14 +8,14 @@
 namespace handscope {
 
 enum class Unit : std::uint8_t { m, cm, mm };
-inline constexpr EnumNames<Unit, 3> unit_names{{"m", "cm", "mm"}};
+inline constexpr EnumNames<Unit> unit_names{{"m", "cm", "mm"}};
 
 /// Unity's are left-handed: +Z is forward, and points along a bone to the fingertip.
 enum class Axes : std::uint8_t { openxr, unity };
-inline constexpr EnumNames<Axes, 2> axes_names{{"openxr", "unity"}};
+inline constexpr EnumNames<Axes> axes_names{{"openxr", "unity"}};
 
 enum class TimeUnit : std::uint8_t { s, ms, us, ns };
-inline constexpr EnumNames<TimeUnit, 4> time_unit_names{{"s", "ms", "us", "ns"}};
+inline constexpr EnumNames<TimeUnit> time_unit_names{{"s", "ms", "us", "ns"}};
 
 /// How to read the numbers of a CSV file. The other formats define their own.
 struct ImportOptions {
@@ -48,14 +48,6 @@ public:
 
     /// Null after the last frame. The frame is good until the next call.
     virtual const Frame* next() = 0;
-    /// False after the last frame, leaving `frame` as it was.
-    bool next(Frame& frame) {
-        const Frame* found = next();
-        if (found != nullptr) {
-            frame = *found;
-        }
-        return found != nullptr;
-    }
 
     /// From 0 to 1.
     virtual double progress() const = 0;
@@ -65,13 +57,7 @@ public:
     virtual std::vector<Damage> damage() const { return {}; }
 };
 
-/// Whatever is neither .hands nor .json is read as CSV.
-bool is_csv_file(const std::filesystem::path& path);
-
-/// Where one set of options serves several files, it describes only those that are CSV.
-ImportOptions options_for(const std::filesystem::path& path, const ImportOptions& options);
-
-/// A .hands file, an IWER capture (.json) or CSV, timed from its first frame. It has at least one frame.
+/// A file of any of our formats, timed from its first frame. It has at least one frame.
 std::unique_ptr<FrameReader> open_reader(const std::filesystem::path& path, const ImportOptions& options = {});
 
 } // namespace handscope

@@ -1,8 +1,8 @@
 #include "core/recording/recorder.hpp"
 
 #include "core/recording/chunk_codec.hpp"
-#include "core/recording/csv_writer.hpp"
-#include "core/recording/hands_file.hpp"
+#include "core/recording/chunk_writer.hpp"
+#include "core/recording/formats.hpp"
 
 namespace handscope {
 
@@ -15,20 +15,10 @@ constexpr Time chunk_length = 1s;
 constexpr auto longest_wait = 1200ms;
 constexpr std::size_t most_waiting_chunks = 32;
 
-std::unique_ptr<ChunkWriter> writer_for(const std::filesystem::path& path, Overwrite overwrite, Appear appear) {
-    if (is_hands_file(path)) {
-        return make_hands_writer(path, overwrite, appear);
-    }
-    if (extension_of(path) != ".csv") {
-        fail("{}: a recording's name must end in .hands or .csv", to_utf8(path));
-    }
-    return std::make_unique<CsvWriter>(path, overwrite, appear);
-}
-
 } // namespace
 
 Recorder::Recorder(const std::filesystem::path& path, Overwrite overwrite, Details details, Appear appear)
-    : Recorder{writer_for(path, overwrite, appear), std::move(details), appear} {}
+    : Recorder{make_writer(path, overwrite, appear), std::move(details), appear} {}
 
 Recorder::Recorder(std::unique_ptr<ChunkWriter> writer, Details details, Appear appear)
     : writer_{std::move(writer)}, is_urgent_{appear == Appear::at_once}, details_{std::move(details)},
@@ -164,7 +154,7 @@ void copy_frames(FrameReader& reader, Recorder& recorder, const Progress& progre
         }
     }
     Details details = own_details.value_or(reader.details());
-    details.facts.erase(std::string{lost_details_fact});
+    details.facts.erase(key_of(Fact::lost_details));
     for (const Damage& damage : reader.damage()) {
         details.markers.push_back({damage.start, fmt::format("Lost to damage until {:.2f} s", to_seconds(damage.end))});
     }

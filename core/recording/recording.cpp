@@ -1,9 +1,5 @@
 #include "core/recording/recording.hpp"
 
-#include "core/recording/csv_reader.hpp"
-#include "core/recording/hands_file.hpp"
-#include "core/recording/iwer_reader.hpp"
-
 #include <algorithm>
 
 namespace handscope {
@@ -79,50 +75,10 @@ private:
     std::vector<Damage> damage_;
 };
 
-void refuse_options(const std::filesystem::path& path, const ImportOptions& options) {
-    if (options.converts_poses() || options.time_unit.value_or(TimeUnit::s) != TimeUnit::s) {
-        fail("{}: --units, --axes and --time-unit are for CSV; this format defines its own", to_utf8(path));
-    }
-}
-
 } // namespace
 
 std::unique_ptr<FrameReader> read_range(std::shared_ptr<const Recording> recording, Time first, Time last) {
     return std::make_unique<RangeReader>(std::move(recording), first, last);
-}
-
-bool is_csv_file(const std::filesystem::path& path) {
-    return !is_hands_file(path) && extension_of(path) != ".json";
-}
-
-ImportOptions options_for(const std::filesystem::path& path, const ImportOptions& options) {
-    return is_csv_file(path) ? options : ImportOptions{};
-}
-
-std::unique_ptr<FrameReader> open_reader(const std::filesystem::path& path, const ImportOptions& options) {
-    if (is_hands_file(path)) {
-        return read_range(open_recording(path, options));
-    }
-    if (!is_csv_file(path)) {
-        refuse_options(path, options);
-        return open_iwer_capture(path);
-    }
-    return std::make_unique<CsvReader>(path, options);
-}
-
-std::shared_ptr<const Recording> open_recording(const std::filesystem::path& path, const ImportOptions& options,
-                                                const Progress& progress) {
-    if (!is_hands_file(path)) {
-        return store_temporarily(*open_reader(path, options), progress);
-    }
-    refuse_options(path, options);
-    auto recording = open_hands_file(path);
-    try {
-        const Cursor has_a_frame{recording};
-    } catch (const Error& error) {
-        fail("{}: {}", to_utf8(path), error.what());
-    }
-    return recording;
 }
 
 Cursor::Cursor(std::shared_ptr<const Recording> recording) : recording_{std::move(recording)} {
@@ -159,7 +115,9 @@ void Cursor::seek(Time time) {
     if (time < frames_.front().time || time >= frames_.back().time) {
         const std::size_t wanted = recording_->chunk_at(time);
         auto found = wanted == chunk_ ? chunk_ : fetch(wanted, -1);
-        found = found ? found : fetch(wanted, 1);
+        if (!found) {
+            found = fetch(wanted, 1);
+        }
         if (found && found != chunk_) {
             enter(*found);
         }

@@ -56,6 +56,10 @@ public:
     /// Good until the cursor moves.
     const Frame& frame() const { return frames_[index_]; }
 
+    /// Orders frames as the recording does, even those of equal time.
+    using Place = std::pair<std::size_t, std::size_t>;
+    Place place() const { return {chunk_, index_}; }
+
     /// To the last frame at or before the time, or else the first.
     void seek(Time time);
     /// These stay put and return false where there is no such frame.

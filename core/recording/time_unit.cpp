@@ -6,13 +6,12 @@ namespace handscope {
 
 namespace {
 
-constexpr auto all_time_units = enumerators<TimeUnit, 4>();
-constexpr EnumArray<TimeUnit, double, 4> nanoseconds_in{{1e9, 1e6, 1e3, 1}};
+constexpr auto all_time_units = enumerators<TimeUnit>();
+constexpr EnumArray<TimeUnit, double> nanoseconds_in{{1e9, 1e6, 1e3, 1}};
 
 /// The steps that a log takes in each unit: 4 to 250 Hz. Seconds allow more, but not a frame counter's step of 1.
 /// Microseconds allow less, since .NET's ticks would pass for a slow log.
-constexpr EnumArray<TimeUnit, std::pair<double, double>, 4> usual_steps{
-    {{{0, 0.9}, {4, 250}, {4e3, 8e4}, {4e6, 2.5e8}}}};
+constexpr EnumArray<TimeUnit, std::pair<double, double>> usual_steps{{{{0, 0.9}, {4, 250}, {4e3, 8e4}, {4e6, 2.5e8}}}};
 
 /// Fewer steps than this do not speak against a log's own word.
 constexpr std::size_t enough_steps = 8;

@@ -4,7 +4,7 @@
 
 namespace handscope {
 
-inline constexpr EnumNames<TimeUnit, 4> time_unit_titles{{"seconds", "milliseconds", "microseconds", "nanoseconds"}};
+inline constexpr EnumNames<TimeUnit> time_unit_titles{{"seconds", "milliseconds", "microseconds", "nanoseconds"}};
 
 struct TimeClues {
     /// The user's word, which is final.

@@ -121,7 +121,9 @@ private:
             while (parent && (model_.nodes[*parent].is_bone || is_owned(*parent))) {
                 parent = model_.nodes[*parent].parent;
             }
-            holder = holder ? holder : parent;
+            if (!holder) {
+                holder = parent;
+            }
         }
         if (hands_.size() == 2) {
             // The joints of one skin need a common root.

@@ -57,7 +57,8 @@ Route route_between(const Model& model, std::optional<NodeIndex> node, std::opti
     Route route;
     while (node != parent) {
         auto& deeper = node > parent ? node : parent;
-        (node > parent ? route.down_to_node : route.down_to_parent).push_back(*deeper);
+        auto& its_way = node > parent ? route.down_to_node : route.down_to_parent;
+        its_way.push_back(*deeper);
         deeper = model.nodes[*deeper].parent;
     }
     return route;
@@ -82,8 +83,8 @@ Keys key_times(const Clip& clip, const Route& route) {
             moving_nodes += tracks != nullptr ? 1 : 0;
             for (std::size_t i = 0; tracks != nullptr && i < tracks->tracks.size(); ++i) {
                 if (const auto& track = tracks->tracks[i]) {
-                    (track->interpolation == Interpolation::step ? jumps : times)
-                        .insert(track->times.begin(), track->times.end());
+                    auto& moments = track->interpolation == Interpolation::step ? jumps : times;
+                    moments.insert(track->times.begin(), track->times.end());
                     is_curved =
                         is_curved || track->interpolation == Interpolation::cubic || node != route.down_to_node.front();
                     are_steps = are_steps && track->interpolation == Interpolation::step;
@@ -138,7 +139,9 @@ void add_channels(gltf::Document& document, Json& animation, std::size_t node, c
             previous = value;
         }
         if (is_needed) {
-            input = input ? input : document.add("accessors", document.store(keys.times, "SCALAR", gltf::Usage::other));
+            if (!input) {
+                input = document.add("accessors", document.store(keys.times, "SCALAR", gltf::Usage::other));
+            }
             const std::size_t output =
                 document.add("accessors", document.store(values, path == 1 ? "VEC4" : "VEC3", gltf::Usage::other));
             animation["channels"].push_back({{"sampler", animation["samplers"].size()},

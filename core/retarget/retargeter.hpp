@@ -11,10 +11,10 @@ enum class RetargetMethod : std::uint8_t {
     /// What XRHandModifier3D does with the file, failures included.
     engine,
 };
-inline constexpr EnumNames<RetargetMethod, 2> retarget_method_names{{"adaptive", "engine"}};
+inline constexpr EnumNames<RetargetMethod> retarget_method_names{{"adaptive", "engine"}};
 
 enum class UpdateMode : std::uint8_t { full, rotation_only };
-inline constexpr EnumNames<UpdateMode, 2> update_mode_names{{"full", "rotation-only"}};
+inline constexpr EnumNames<UpdateMode> update_mode_names{{"full", "rotation-only"}};
 
 enum class PoseState : std::uint8_t {
     /// No valid frame yet.
@@ -25,7 +25,7 @@ enum class PoseState : std::uint8_t {
     /// The engine found the palm's orientation invalid and applied no pose.
     skipped,
 };
-inline constexpr EnumNames<PoseState, 4> pose_state_names{{"rest", "tracked", "stale", "skipped"}};
+inline constexpr EnumNames<PoseState> pose_state_names{{"rest", "tracked", "stale", "skipped"}};
 
 /// Poses one hand of a rig. Build it once for a rig, side and mode; update() does not allocate.
 /// A new one has no cached pose. It never changes the model and never writes scale.

@@ -117,7 +117,8 @@ private:
         std::vector<Joint> free;
         for (const Joint joint : all_joints) {
             if (is_phalanx(joint) && (!bones_[joint] || is_loose(joint))) {
-                (bones_[joint] ? loose : free).push_back(joint);
+                auto& group = bones_[joint] ? loose : free;
+                group.push_back(joint);
             }
         }
         for (const Joint joint : loose) {

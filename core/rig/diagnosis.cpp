@@ -196,7 +196,8 @@ private:
         Bones left_to_arm;
         Bones stuck;
         for (const MappedBone& bone : undriven) {
-            (bone.joint == Joint::wrist && rig_.is_body ? left_to_arm : stuck).push_back(bone);
+            auto& group = bone.joint == Joint::wrist && rig_.is_body ? left_to_arm : stuck;
+            group.push_back(bone);
         }
         if (!stuck.empty()) {
             add("undriven-bone", gravity(stuck, warning), stuck,

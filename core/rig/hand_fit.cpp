@@ -77,8 +77,9 @@ public:
             for (const Digit finger : all_fingers) {
                 const Joint joint = joints_of(finger).front();
                 place(joint, fit_.frames[joint].position, palm_.turn);
-                fit_.frames[joint].orientation =
-                    has_engine_name(joint) ? fit_.frames[joint].orientation : fit_.geometric_axes[joint];
+                if (!has_engine_name(joint)) {
+                    fit_.frames[joint].orientation = fit_.geometric_axes[joint];
+                }
             }
         }
         place(Joint::palm, fit_.frames[Joint::wrist].position + palm_ * average_[Joint::palm].position, palm_.turn);
@@ -185,7 +186,9 @@ std::optional<float> relative_size(const Model& model, const BoneMap& bones) {
                     glm::distance(bind_position(model, *bones[joint]), bind_position(model, *bones[*previous])) /
                     glm::distance(average[joint].position, average[*previous].position));
             }
-            previous = bones[joint] ? joint : previous;
+            if (bones[joint]) {
+                previous = joint;
+            }
         }
     }
     // The median, so that a wrist placed mid-palm does not count.

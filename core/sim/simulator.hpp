@@ -2,6 +2,7 @@
 
 #include "core/hand/anatomy.hpp"
 #include "core/hand/source.hpp"
+#include "core/recording/facts.hpp"
 
 #include <vector>
 
@@ -14,6 +15,10 @@ struct SimulatorOptions {
     bool faults = true;
     std::uint32_t seed = 1;
 };
+
+inline Facts simulator_facts() {
+    return {{key_of(Fact::source), "Handscope's simulator"}};
+}
 
 /// Both hands in that shape, fully tracked and free of noise.
 Frame still_hands(const HandShape& shape);

@@ -40,7 +40,7 @@ struct Answer {
 };
 
 std::optional<Answer> find_answer(const PinchTrace& trace, Side side, const Prompt& prompt, Time next_gesture) {
-    const std::span distances{trace.hand(side).distances};
+    const DistanceColumn& distances = trace.distances(side);
     const auto frames = [&](Time from, Time to) {
         return FrameRange{trace.count_before(from), trace.count_before(to)};
     };
@@ -54,9 +54,10 @@ std::optional<Answer> find_answer(const PinchTrace& trace, Side side, const Prom
         std::ranges::minmax(measured, {}, [&](std::size_t index) { return distances[index]; });
     answer.core = prompt.gesture == Gesture::tap ? FrameRange{lowest, lowest + 1}
                                                  : frames(prompt.start + longest_reaction, prompt.end);
-    const auto core = distances.subspan(answer.core.first, answer.core.end - answer.core.first);
+    const auto core = std::views::iota(answer.core.first, answer.core.end) |
+                      std::views::transform([&](std::size_t index) { return distances[index]; });
     answer.open = distances[highest];
-    return median({core.begin(), core.end()}).transform([&](double closed) {
+    return median({std::from_range, core}).transform([&](double closed) {
         answer.closed = closed;
         return answer;
     });
@@ -64,7 +65,7 @@ std::optional<Answer> find_answer(const PinchTrace& trace, Side side, const Prom
 
 /// Widens the core for as long as the fingers are more closed than open, then trims it to where they touch.
 Label label_of(const PinchTrace& trace, Side side, const Answer& answer, double open) {
-    const std::vector<double>& distances = trace.hand(side).distances;
+    const DistanceColumn& distances = trace.distances(side);
     // NaN fails every comparison, so a loss neither ends the pinch nor counts as touching.
     const auto is_open = [&](std::size_t index) { return distances[index] > (answer.closed + open) / 2; };
     const auto touches = [&](std::size_t index) {
@@ -140,29 +141,29 @@ std::vector<Prompt> calibration_script() {
 }
 
 Calibration::Calibration(const PerSide<Digit>& fingers)
-    : trace_{{{{{Metric::center, fingers[Side::left]}, {Metric::center, fingers[Side::right]}}}}} {}
+    : samples_{{{{{Metric::center, fingers[Side::left]}, {Metric::center, fingers[Side::right]}}}}} {}
 
 void Calibration::add(const Frame& frame) {
     if (is_done()) {
         return;
     }
     if (is_waiting()) {
-        trace_.drop_before(Time::max());
+        samples_.drop_before(Time::max());
     }
-    trace_.add(frame);
+    samples_.add(frame);
     if (is_waiting() && sees_hand()) {
         start_ = frame.time;
     }
 }
 
 bool Calibration::sees_hand() const {
-    return !trace_.empty() && std::ranges::any_of(both_sides, [&](Side side) {
-        return trace_.distance(side, trace_.size() - 1).has_value();
+    return !trace().empty() && std::ranges::any_of(both_sides, [&](Side side) {
+        return trace().distance(side, trace().size() - 1).has_value();
     });
 }
 
 Time Calibration::elapsed() const {
-    return start_ ? std::clamp(trace_.times().back() - *start_, Time{}, duration()) : Time{};
+    return start_ ? std::clamp(trace().times().back() - *start_, Time{}, duration()) : Time{};
 }
 
 std::vector<Prompt>::const_iterator Calibration::current() const {
@@ -192,7 +193,7 @@ Calibration::Outcome Calibration::outcome() const {
         }
     }
     for (const Side side : both_sides) {
-        const std::vector<Label> labels = label_hand(trace_, side, shown);
+        const std::vector<Label> labels = label_hand(trace(), side, shown);
         result.followed[side] = static_cast<int>(labels.size());
         result.labels.pinches.insert(result.labels.pinches.end(), labels.begin(), labels.end());
     }

@@ -7,9 +7,9 @@ namespace handscope {
 
 enum class Gesture : std::uint8_t { open, tap, hold, hold_moving, hover, fist, relax };
 
-inline constexpr EnumNames<Gesture, 7> gesture_titles{
+inline constexpr EnumNames<Gesture> gesture_titles{
     {"Open", "Tap", "Hold", "Hold and move", "Hover", "Make a fist", "Relax"}};
-inline constexpr EnumNames<Gesture, 7> gesture_hints{{
+inline constexpr EnumNames<Gesture> gesture_hints{{
     "Open your fingers as you do between clicks.",
     "Touch the fingertips together once, like a click.",
     "Pinch, and keep the fingertips together.",
@@ -64,9 +64,10 @@ public:
 
 private:
     std::vector<Prompt>::const_iterator current() const;
+    PinchTrace trace() const { return {samples_, Metric::center}; }
 
     std::vector<Prompt> script_ = calibration_script();
-    PinchTrace trace_;
+    PinchSamples samples_;
     std::optional<Time> start_;
 };
 

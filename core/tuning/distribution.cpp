@@ -6,7 +6,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr EnumArray<Metric, Grid, 3> histogram_bins{{{{0, 121, 1}, {-15, 121, 1}, {0, 121, 80}}}};
+constexpr EnumArray<Metric, Grid> histogram_bins{{{{0, 121, 1}, {-15, 121, 1}, {0, 121, 80}}}};
 
 /// Trackers put touching tips up to about this far apart. A real fist rests just above it.
 constexpr double widest_pinch_mm = 35;
@@ -40,7 +40,9 @@ std::optional<Thresholds> find_valley(const Histogram& histogram, Metric metric,
     int peak = 0;
     int edge = 0;
     for (; edge < size && (density[peak] < least_peak || density[edge] >= valley_share * density[peak]); ++edge) {
-        peak = density[edge] > density[peak] ? edge : peak;
+        if (density[edge] > density[peak]) {
+            peak = edge;
+        }
     }
     const bool ever_opens = std::any_of(histogram.open.begin() + edge, histogram.open.end(), std::identity{});
     if (!ever_opens || peak > widest) {
@@ -79,7 +81,7 @@ std::vector<Label> infer_labels(const PinchTrace& trace, Side side) {
     if (trace.empty() || trace.times().back() == trace.times().front()) {
         return {};
     }
-    const Metric metric = trace.measures()[side].metric;
+    const Metric metric = trace.measure(side).metric;
     Histogram histogram{metric};
     histogram.add(trace, side, {});
     const double seconds = to_seconds(trace.times().back() - trace.times().front());

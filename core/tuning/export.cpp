@@ -14,11 +14,11 @@ namespace {
 struct Dialect {
     std::string_view source;
     std::string_view settings;
-    EnumNames<Metric, 3> metrics;
-    EnumNames<Digit, 5> tips;
+    EnumNames<Metric> metrics;
+    EnumNames<Digit> tips;
 };
 
-constexpr EnumArray<Language, Dialect, 3> dialects{{{
+constexpr EnumArray<Language, Dialect> dialects{{{
     {export_templates::gdscript,
      export_templates::gdscript_settings,
      {{"CENTER", "SURFACE", "NORMALIZED"}},

@@ -5,15 +5,14 @@
 namespace handscope {
 
 enum class Language : std::uint8_t { gdscript, csharp, cpp };
-inline constexpr EnumNames<Language, 3> language_titles{{"GDScript", "C#", "C++"}};
+inline constexpr EnumNames<Language> language_titles{{"GDScript", "C#", "C++"}};
 /// In the way of each language. C# wants its class's name.
-inline constexpr EnumNames<Language, 3> export_file_names{
-    {"pinch_detector.gd", "PinchDetector.cs", "pinch_detector.hpp"}};
+inline constexpr EnumNames<Language> export_file_names{{"pinch_detector.gd", "PinchDetector.cs", "pinch_detector.hpp"}};
 
 /// Whose namespace the C# uses.
 enum class GameEngine : std::uint8_t { godot, reckfell };
-inline constexpr EnumNames<GameEngine, 2> game_engine_names{{"godot", "reckfell"}};
-inline constexpr EnumNames<GameEngine, 2> game_engine_titles{{"Godot", "Reckfell"}};
+inline constexpr EnumNames<GameEngine> game_engine_names{{"godot", "reckfell"}};
+inline constexpr EnumNames<GameEngine> game_engine_titles{{"Godot", "Reckfell"}};
 
 /// By the file's extension. Throws an Error for any other.
 Language language_of(const std::filesystem::path& path);

@@ -32,7 +32,7 @@ struct Grid {
 };
 
 /// What the tuner searches: 0 to 80 mm, -15 to 65 mm and 0 to 1, in steps of 0.25 mm or 0.0025.
-inline constexpr EnumArray<Metric, Grid, 3> search_grids{{{{0, 321, 4}, {-60, 321, 4}, {0, 401, 400}}}};
+inline constexpr EnumArray<Metric, Grid> search_grids{{{{0, 321, 4}, {-60, 321, 4}, {0, 401, 400}}}};
 
 /// About what the metric reads for that many millimetres between the tips' centres.
 constexpr double typical_distance(double millimetres, Metric metric) {

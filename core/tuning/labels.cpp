@@ -24,12 +24,12 @@ bool has_values(const std::vector<float>& values) {
     return std::ranges::any_of(values, [](float value) { return !std::isnan(value); });
 }
 
-void add_runtime_labels(const PinchTrace& trace, Side side, std::vector<Label>& labels) {
-    const PinchTrace::Columns& hand = trace.hand(side);
+void add_runtime_labels(const PinchSamples& samples, Side side, std::vector<Label>& labels) {
+    const PinchSamples::HandColumns& hand = samples.hand(side);
     const std::vector<float>& values = has_values(hand.interaction_pinch) ? hand.interaction_pinch : hand.aim_pinch;
     bool is_held = false;
     for (std::size_t index = 0; index < values.size(); ++index) {
-        const Time time = trace.times()[index];
+        const Time time = samples.times()[index];
         // A short gap in the values is lost tracking, not a change of mind.
         is_held = is_held && time - labels.back().end < std::chrono::seconds{1};
         if (is_held && !std::isnan(values[index])) {
@@ -77,19 +77,19 @@ std::string labels_to_csv(const Labels& labels) {
     return text;
 }
 
-bool has_runtime_pinch(const PinchTrace& trace) {
+bool has_runtime_pinch(const PinchSamples& samples) {
     return std::ranges::any_of(both_sides, [&](Side side) {
-        return has_values(trace.hand(side).interaction_pinch) || has_values(trace.hand(side).aim_pinch);
+        return has_values(samples.hand(side).interaction_pinch) || has_values(samples.hand(side).aim_pinch);
     });
 }
 
-std::optional<Labels> labels_from_runtime(const PinchTrace& trace) {
-    if (!has_runtime_pinch(trace)) {
+std::optional<Labels> labels_from_runtime(const PinchSamples& samples) {
+    if (!has_runtime_pinch(samples)) {
         return std::nullopt;
     }
     Labels labels{.source = "the runtime's own pinch"};
     for (const Side side : both_sides) {
-        add_runtime_labels(trace, side, labels.pinches);
+        add_runtime_labels(samples, side, labels.pinches);
     }
     std::ranges::stable_sort(labels.pinches, {}, &Label::start);
     return labels;

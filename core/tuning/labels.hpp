@@ -14,10 +14,10 @@ Labels read_labels(const std::filesystem::path& path, Time end);
 
 std::string labels_to_csv(const Labels& labels);
 
-bool has_runtime_pinch(const PinchTrace& trace);
+bool has_runtime_pinch(const PinchSamples& samples);
 
 /// Where the runtime's own pinch value is high: that of hand interaction, or else that of FB aim.
 /// Empty if the runtime gave neither.
-std::optional<Labels> labels_from_runtime(const PinchTrace& trace);
+std::optional<Labels> labels_from_runtime(const PinchSamples& samples);
 
 } // namespace handscope

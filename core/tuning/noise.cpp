@@ -6,7 +6,7 @@ namespace handscope {
 
 namespace {
 
-double median(std::vector<double>& values) {
+double median_in_place(std::vector<double>& values) {
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     return *middle;
@@ -25,17 +25,17 @@ void ClosedNoise::add(const PinchTrace& trace, std::span<const Label> labels) {
     }
 }
 
-double ClosedNoise::spread() const {
+double ClosedNoise::spread() && {
     if (distances_.empty()) {
         return 0;
     }
-    std::vector<double> values = distances_;
-    const double typical = median(values);
+    std::vector<double> values = std::move(distances_);
+    const double typical = median_in_place(values);
     for (double& value : values) {
         value = std::abs(value - typical);
     }
     constexpr double deviations_per_median_deviation = 1.4826;
-    return deviations_per_median_deviation * median(values);
+    return deviations_per_median_deviation * median_in_place(values);
 }
 
 } // namespace handscope

@@ -9,7 +9,7 @@ class ClosedNoise {
 public:
     void add(const PinchTrace& trace, std::span<const Label> labels);
     /// Like a standard deviation, in the metric's unit, but unmoved by the closing and opening at a label's ends.
-    double spread() const;
+    double spread() &&;
 
 private:
     std::vector<double> distances_;

@@ -57,8 +57,8 @@ public:
         return take(key, &Json::is_string, "text").transform([](const Json& json) { return json.get<std::string>(); });
     }
 
-    template <class Key, std::size_t Size>
-    Key choice(const std::string& key, const EnumNames<Key, Size>& names, Key fallback) {
+    template <class Key>
+    Key choice(const std::string& key, const EnumNames<Key>& names, Key fallback) {
         const auto word = text(key);
         const auto chosen = word ? find_named(names, lower_case(*word)) : fallback;
         if (!chosen) {
@@ -154,7 +154,9 @@ Preset read_preset(const std::filesystem::path& path) {
     const Bytes bytes = read_file(path, largest_file);
     try {
         Preset preset = preset_from_json(as_text(bytes));
-        preset.name = preset.name.empty() ? to_utf8(path.stem()) : preset.name;
+        if (preset.name.empty()) {
+            preset.name = to_utf8(path.stem());
+        }
         return preset;
     } catch (const Error& error) {
         fail("{}: {}", to_utf8(path), error.what());

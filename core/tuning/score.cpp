@@ -96,7 +96,9 @@ std::vector<LabelWindow> label_windows(std::span<const Label> labels, Side side,
             previous.closes = std::min(previous.closes, previous.label.end + (label.start - previous.label.end) / 2);
             window.opens = std::max(window.opens, previous.closes);
             window.earliest = std::max(window.earliest, previous.closes);
-            previous.stuck_from = previous.stuck_from <= window.opens ? previous.stuck_from : std::nullopt;
+            if (previous.stuck_from > window.opens) {
+                previous.stuck_from = std::nullopt;
+            }
         }
         windows.push_back(window);
     }
@@ -136,13 +138,15 @@ Score score(const PinchTrace& trace, std::span<const Pinch> pinches, std::span<c
 }
 
 std::string explain(const Mistake& mistake, const PinchTrace& trace) {
-    const auto [metric, finger] = trace.measures()[mistake.side];
+    const auto [metric, finger] = trace.measure(mistake.side);
     const std::size_t first = trace.count_before(mistake.start);
     const std::size_t count = std::max(trace.count_before(mistake.end), std::min(first + 1, trace.size())) - first;
-    auto measured = std::span{trace.hand(mistake.side).distances}.subspan(first, count) |
+    const DistanceColumn& distances = trace.distances(mistake.side);
+    auto measured = std::views::iota(first, first + count) |
+                    std::views::transform([&](std::size_t index) { return distances[index]; }) |
                     std::views::filter([](double distance) { return !std::isnan(distance); });
     if (mistake.kind == MistakeKind::loss_split || measured.empty()) {
-        return count == 0 ? "no frame lies here" : gate_reason(trace.hand(mistake.side).gates[first], finger);
+        return count == 0 ? "no frame lies here" : gate_reason(distances.at(first).error_or(Gate{}), finger);
     }
     const auto [least, most] = std::ranges::minmax(measured);
     const double seconds = to_seconds(mistake.end - mistake.start);

@@ -42,11 +42,11 @@ enum class MistakeKind : std::uint8_t {
     /// A hold that lost tracking or focus. No threshold cures it, so it is no error of theirs.
     loss_split,
 };
-inline constexpr auto all_mistake_kinds = enumerators<MistakeKind, 5>();
-inline constexpr EnumNames<MistakeKind, 5> mistake_names{{"miss", "phantom", "split", "stuck", "loss-split"}};
-inline constexpr EnumNames<MistakeKind, 5> mistake_titles{{"Miss", "Phantom", "Split", "Stuck", "Split by loss"}};
+inline constexpr auto all_mistake_kinds = enumerators<MistakeKind>();
+inline constexpr EnumNames<MistakeKind> mistake_names{{"miss", "phantom", "split", "stuck", "loss-split"}};
+inline constexpr EnumNames<MistakeKind> mistake_titles{{"Miss", "Phantom", "Split", "Stuck", "Split by loss"}};
 
-struct MistakeCounts : EnumArray<MistakeKind, int, 5> {
+struct MistakeCounts : EnumArray<MistakeKind, int> {
     /// All but the splits by loss.
     int errors() const;
     MistakeCounts& operator+=(const MistakeCounts& more);

@@ -68,24 +68,24 @@ struct Row {
     std::vector<Piece> pieces;
 };
 
-enum class Moment : std::uint8_t { earliest, opens, deadline, closes, stuck };
+enum class Milestone : std::uint8_t { earliest, opens, deadline, closes, stuck };
 
 struct Checkpoint {
     Time time;
     std::size_t window;
-    Moment moment;
+    Milestone milestone;
 };
 
 std::vector<Checkpoint> checkpoints_of(std::span<const LabelWindow> windows) {
     std::vector<Checkpoint> checkpoints;
     for (std::size_t index = 0; index < windows.size(); ++index) {
         const LabelWindow& window = windows[index];
-        checkpoints.insert(checkpoints.end(), {{window.earliest, index, Moment::earliest},
-                                               {window.opens, index, Moment::opens},
-                                               {window.deadline, index, Moment::deadline},
-                                               {window.closes, index, Moment::closes}});
+        checkpoints.insert(checkpoints.end(), {{window.earliest, index, Milestone::earliest},
+                                               {window.opens, index, Milestone::opens},
+                                               {window.deadline, index, Milestone::deadline},
+                                               {window.closes, index, Milestone::closes}});
         if (window.stuck_from) {
-            checkpoints.push_back({*window.stuck_from, index, Moment::stuck});
+            checkpoints.push_back({*window.stuck_from, index, Milestone::stuck});
         }
     }
     std::ranges::stable_sort(checkpoints, {}, &Checkpoint::time);
@@ -117,26 +117,26 @@ public:
     }
 
     void pass(const Checkpoint& checkpoint) {
-        if (checkpoint.moment == Moment::opens) {
+        if (checkpoint.milestone == Milestone::opens) {
             held_until_ = windows_[checkpoint.window].held_until;
             return;
         }
         ErrorMap& map = map_of_(checkpoint.window);
         for (int release = 0; release < size_; ++release) {
             Row& row = rows_[release];
-            if (checkpoint.moment == Moment::earliest) {
+            if (checkpoint.milestone == Milestone::earliest) {
                 count(map, release, {row.held, row.judged}, MistakeKind::phantom);
                 row.judged = row.held;
-            } else if (checkpoint.moment == Moment::deadline) {
+            } else if (checkpoint.milestone == Milestone::deadline) {
                 count_misses(map, release);
-            } else if (checkpoint.moment == Moment::closes) {
+            } else if (checkpoint.milestone == Milestone::closes) {
                 count_splits(map, release);
                 row.judged = row.lingering = row.held;
             } else {
                 count(map, release, {row.lingering, size_}, MistakeKind::stuck);
             }
         }
-        if (checkpoint.moment == Moment::closes) {
+        if (checkpoint.milestone == Milestone::closes) {
             held_until_.reset();
             map_ = &map_of_(checkpoint.window + 1);
         }
@@ -231,14 +231,15 @@ void Sweep::add(const PinchTrace& trace, Side side, std::span<const Label> label
     DelayWindow<std::greater<>> closing{settings_.press_delay, grid.size};
     DelayWindow<std::less<>> opening{settings_.release_delay, 0};
     auto next = checkpoints.begin();
-    const std::vector<double>& distances = trace.hand(side).distances;
+    const DistanceColumn& distances = trace.distances(side);
     for (std::size_t index = 0; index < trace.size(); ++index) {
         const Time time = trace.times()[index];
         for (; next != checkpoints.end() && next->time <= time; ++next) {
             hand.pass(*next);
         }
-        const bool is_lost = std::isnan(distances[index]);
-        const auto [below, at_or_below] = is_lost ? std::pair{grid.size, 0} : grid.rank(distances[index]);
+        const PinchDistance distance = distances.at(index);
+        const bool is_lost = !distance;
+        const auto [below, at_or_below] = is_lost ? std::pair{grid.size, 0} : grid.rank(*distance);
         const int pressed = closing.next(time, below);
         const int released = opening.next(time, at_or_below);
         if (is_lost) {

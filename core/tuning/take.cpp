@@ -2,28 +2,6 @@
 
 namespace handscope {
 
-Take::Take(std::string title, const PerSide<Digit>& fingers) : name{std::move(title)} {
-    for (const Metric metric : enumerators<Metric, 3>()) {
-        traces[metric] = PinchTrace{{{{{metric, fingers[Side::left]}, {metric, fingers[Side::right]}}}}};
-    }
-}
-
-void Take::add(const Frame& frame) {
-    for (PinchTrace& trace : traces) {
-        trace.add(frame);
-    }
-}
-
-Take read_take(std::string name, FrameReader& reader, const PerSide<Digit>& fingers, const Progress& progress) {
-    Take take{std::move(name), fingers};
-    while (const Frame* frame = reader.next()) {
-        take.add(*frame);
-        progress(reader.progress());
-    }
-    take.labels = reader.details().labels;
-    return take;
-}
-
 std::optional<std::string> why_unmeasurable(const PinchTrace& trace, std::span<const Side> sides) {
     std::optional<std::pair<Metric, Gate>> lack;
     for (const Side side : sides) {
@@ -32,8 +10,8 @@ std::optional<std::string> why_unmeasurable(const PinchTrace& trace, std::span<c
             if (distance) {
                 return std::nullopt;
             }
-            if (distance.error() >= Gate::no_radii) {
-                lack = {trace.measures()[side].metric, distance.error()};
+            if (distance.error() == Gate::no_radii || distance.error() == Gate::no_finger_length) {
+                lack = {trace.measure(side).metric, distance.error()};
             }
         }
     }

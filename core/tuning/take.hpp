@@ -5,19 +5,15 @@
 
 namespace handscope {
 
-/// One recording as the tuner needs it. It has every metric, because presets differ in theirs.
+/// One recording as the tuner needs it. Copies share the samples.
 struct Take {
     std::string name;
-    EnumArray<Metric, PinchTrace, 3> traces;
+    std::shared_ptr<const PinchSamples> samples;
     /// No labels is not the same as labels that list no pinch.
     std::optional<Labels> labels;
 
-    Take(std::string title, const PerSide<Digit>& fingers);
-    void add(const Frame& frame);
+    PinchTrace trace(Metric metric) const { return {*samples, metric}; }
 };
-
-/// With the labels that the recording holds.
-Take read_take(std::string name, FrameReader& reader, const PerSide<Digit>& fingers, const Progress& progress);
 
 /// Why the trace's metric can be measured in no frame although a hand is tracked, if that is so.
 std::optional<std::string> why_unmeasurable(const PinchTrace& trace, std::span<const Side> sides = both_sides);

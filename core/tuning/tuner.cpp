@@ -29,18 +29,18 @@ struct Case {
 
 class Tuner {
 public:
-    Tuner(std::span<const LabelledTake> takes, const TuneRequest& request, const Progress& progress)
+    Tuner(std::span<const Take> takes, const TuneRequest& request, const Progress& progress)
         : request_{request}, progress_{progress}, metric_{request.settings.metric},
           result_{.settings = request.settings,
                   .errors = ErrorMap{search_grids[metric_]},
                   .histogram = Histogram{metric_}} {
         const bool has_labels = std::ranges::any_of(takes, [](const auto& item) { return item.labels.has_value(); });
         result_.evidence = has_labels ? TuningBasis::labels : TuningBasis::distribution;
-        for (const auto& [take, labels] : takes) {
-            if (has_labels && !labels) {
+        for (const Take& take : takes) {
+            if (has_labels && !take.labels) {
                 note("{} has no labels, so it is left out.", printable(take.name));
             } else {
-                add_case(take, labels);
+                add_case(take);
             }
         }
     }
@@ -49,8 +49,8 @@ public:
         const bool can_validate = result_.evidence == TuningBasis::labels && result_.pinches >= enough_pinches;
         by_recording_ = with_pinches_ >= enough_recordings;
         folds_ = !can_validate ? 1 : by_recording_ ? std::min(with_pinches_, most_folds) : most_folds;
-        needed_margin_ = std::clamp(margin_in_spreads * noise_.spread(), typical_length(least_margin_mm, metric_),
-                                    typical_length(most_margin_mm, metric_));
+        needed_margin_ = std::clamp(margin_in_spreads * std::move(noise_).spread(),
+                                    typical_length(least_margin_mm, metric_), typical_length(most_margin_mm, metric_));
         const std::vector<ErrorMap> maps = sweep();
         for (const ErrorMap& map : maps) {
             result_.errors += map;
@@ -76,14 +76,14 @@ private:
         result_.notes.push_back(fmt::format(format, std::forward<Args>(args)...));
     }
 
-    void add_case(const Take& take, const std::optional<Labels>& given) {
-        const PinchTrace& trace = take.traces[metric_];
+    void add_case(const Take& take) {
+        const PinchTrace trace = take.trace(metric_);
         if (const auto reason = why_unmeasurable(trace, request_.sides)) {
             fail("{}: {}; use the center metric", take.name, *reason);
         }
         Case added{.take = &take, .number = with_pinches_};
         for (const Side side : request_.sides) {
-            const std::vector<Label> labels = given ? given->pinches : infer_labels(trace, side);
+            const std::vector<Label> labels = take.labels ? take.labels->pinches : infer_labels(trace, side);
             result_.histogram.add(trace, side, labels);
             for (const LabelWindow& window : label_windows(labels, side, trace)) {
                 added.labels.push_back(window.label);
@@ -93,7 +93,7 @@ private:
         added.pinches = static_cast<int>(added.labels.size());
         with_pinches_ += added.pinches > 0 ? 1 : 0;
         result_.pinches += added.pinches;
-        result_.is_simulated = result_.is_simulated || trace.is_simulated();
+        result_.is_simulated = result_.is_simulated || take.samples->is_simulated();
         cases_.push_back(std::move(added));
     }
 
@@ -107,7 +107,7 @@ private:
             progress_(0.5 * static_cast<double>(index) / static_cast<double>(cases_.size()));
             const Case& item = cases_[index];
             for (const Side side : request_.sides) {
-                all.add(item.take->traces[metric_], side, item.labels,
+                all.add(item.take->trace(metric_), side, item.labels,
                         [&](std::size_t window) { return fold_of(item, window); });
             }
         }
@@ -121,7 +121,7 @@ private:
         settings.thresholds = thresholds;
         int pinches = 0;
         for (const Case& item : cases_) {
-            const PinchTrace& trace = item.take->traces[metric];
+            const PinchTrace trace = item.take->trace(metric);
             const Score found =
                 score(trace, find_pinches(trace, for_both_hands(settings)), item.labels, request_.sides);
             tally.add(found, [&](std::size_t window) { return !counts || counts(fold_of(item, window)); });
@@ -219,7 +219,7 @@ private:
     Contender contend(const PinchPreset& preset) const {
         Contender contender{preset.name, preset.metric, preset.thresholds};
         const auto lacks_metric = [&](const Case& item) {
-            return why_unmeasurable(item.take->traces[preset.metric], request_.sides).has_value();
+            return why_unmeasurable(item.take->trace(preset.metric), request_.sides).has_value();
         };
         if (std::ranges::none_of(cases_, lacks_metric)) {
             Tally tally;
@@ -253,17 +253,9 @@ private:
 
 } // namespace
 
-Tuning tune(std::span<const LabelledTake> takes, const TuneRequest& request, const Progress& progress) {
+Tuning tune(std::span<const Take> takes, const TuneRequest& request, const Progress& progress) {
     validate(request.settings);
     return Tuner{takes, request, progress}.run();
-}
-
-Tuning tune(std::span<const Take> takes, const TuneRequest& request, const Progress& progress) {
-    std::vector<LabelledTake> labelled;
-    for (const Take& take : takes) {
-        labelled.push_back({take, take.labels});
-    }
-    return tune(labelled, request, progress);
 }
 
 } // namespace handscope

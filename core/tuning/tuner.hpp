@@ -17,11 +17,11 @@ struct TuneRequest {
 };
 
 enum class TuningBasis : std::uint8_t { labels, distribution };
-inline constexpr EnumNames<TuningBasis, 2> basis_names{{"labels", "distribution"}};
+inline constexpr EnumNames<TuningBasis> basis_names{{"labels", "distribution"}};
 
 /// With none, the thresholds are the defaults.
 enum class Confidence : std::uint8_t { none, low, good };
-inline constexpr EnumNames<Confidence, 3> confidence_names{{"none", "low", "good"}};
+inline constexpr EnumNames<Confidence> confidence_names{{"none", "low", "good"}};
 
 /// How one pair of thresholds does on all the takes.
 struct Contender {
@@ -61,18 +61,7 @@ struct Tuning {
     Histogram histogram;
 };
 
-/// A take with labels that stand in for its own.
-struct LabelledTake {
-    const Take& take;
-    std::optional<Labels> labels;
-};
-
 /// Searches every pair of thresholds. Throws an Error if a take lacks what the metric needs.
-Tuning tune(std::span<const LabelledTake> takes, const TuneRequest& request, const Progress& progress);
 Tuning tune(std::span<const Take> takes, const TuneRequest& request, const Progress& progress = [](double) {});
-
-inline Tuning tune(const Take& take, const TuneRequest& request = {}) {
-    return tune(std::span{&take, 1}, request);
-}
 
 } // namespace handscope

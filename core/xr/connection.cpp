@@ -26,9 +26,9 @@ void Connection::run() {
                 continue;
             }
             status_.failure = {std::min(step_, Step::session), error.what()};
-            status_.interruption = had_session
-                                       ? fmt::format("The connection to {} was lost: {}", status_.runtime, error.what())
-                                       : status_.interruption;
+            if (had_session) {
+                status_.interruption = fmt::format("The connection to {} was lost: {}", status_.runtime, error.what());
+            }
         }
         graphics_failure_.reset();
         status_.state = SessionState::none;

@@ -5,6 +5,8 @@
 
 #include <fmt/ranges.h>
 
+#include <fmt/chrono.h>
+
 namespace handscope::xr {
 
 namespace {
@@ -19,7 +21,7 @@ std::string for_both_hands(const Frame& frame, Describe describe_hand) {
                        describe_hand(frame.hands[Side::right]));
 }
 
-Rung judge(Step step, const Status& status, const Frame& latest) {
+StepResult judge(Step step, const Status& status, const Frame& latest) {
     const std::string_view state = session_state_names[status.state];
     switch (step) {
     case Step::runtime:
@@ -55,61 +57,96 @@ std::string listed(const std::vector<std::string>& names) {
 
 } // namespace
 
-std::vector<Rung> climb_ladder(const Status& status, const Frame& latest, const Rung& model) {
-    std::vector<Rung> ladder;
-    for (const Step step : enumerators<Step, step_names.values.size()>()) {
+std::vector<StepResult> climb_ladder(const Status& status, const Frame& latest, const StepResult& model) {
+    std::vector<StepResult> ladder;
+    for (const Step step : enumerators<Step>()) {
         const bool is_blocked = status.failure && status.failure->step == step;
-        Rung& rung = ladder.emplace_back(is_blocked ? Rung{step, false, status.failure->detail, status.failure->remedy}
-                                         : step == Step::model ? model
-                                                               : judge(step, status, latest));
-        if (!rung.ok) {
-            rung.remedy = rung.remedy.empty() ? remedy_for(step, status) : rung.remedy;
+        StepResult& result =
+            ladder.emplace_back(is_blocked ? StepResult{step, false, status.failure->detail, status.failure->remedy}
+                                : step == Step::model ? model
+                                                      : judge(step, status, latest));
+        if (!result.ok) {
+            if (result.remedy.empty()) {
+                result.remedy = remedy_for(step, status);
+            }
             break;
         }
     }
     return ladder;
 }
 
-std::vector<std::pair<std::string, std::string>> describe(const Status& status, const Frame& latest) {
-    std::vector<std::pair<std::string, std::string>> facts;
-    const auto add = [&](const char* label, bool known, const std::string& value) {
+namespace {
+
+struct SessionLine {
+    const char* label;
+    /// Set for what a recording keeps.
+    std::optional<Fact> fact;
+    std::string text;
+};
+
+std::vector<SessionLine> session_lines(const Status& status, const Frame& latest) {
+    std::vector<SessionLine> lines;
+    const auto add = [&](const char* label, std::optional<Fact> fact, bool known, const std::string& value) {
         if (known) {
-            facts.emplace_back(label, printable(value));
+            lines.push_back({label, fact, printable(value)});
         }
     };
     const Timing& timing = status.timing;
     const bool has_session = status.state != SessionState::none;
     const bool is_timed = timing.samples_per_second > 0;
-    add("Runtime", !status.runtime.empty(), status.runtime + " " + status.runtime_version);
-    add("System", !status.system.empty(), status.system);
-    add("Session", has_session,
+    add("Runtime", Fact::runtime, !status.runtime.empty(), status.runtime + " " + status.runtime_version);
+    add("System", Fact::system, !status.system.empty(), status.system);
+    add("Session", {}, has_session,
         fmt::format("{}, {}", session_kind_names[status.kind], session_state_names[status.state]));
-    add("GPU", has_session && !status.gpu.empty(), status.gpu);
-    add("Space", has_session, status.space == Space::stage ? "STAGE" : "LOCAL");
-    add("Space changes", status.space_changes > 0, std::to_string(status.space_changes));
-    add("Data source", status.running,
+    add("GPU", Fact::gpu, has_session && !status.gpu.empty(), status.gpu);
+    add("Space", Fact::space, has_session, status.space == Space::stage ? "STAGE" : "LOCAL");
+    add("Space changes", {}, status.space_changes > 0, std::to_string(status.space_changes));
+    add("Data source", Fact::data_source, status.running,
         status.offers_data_source
             ? for_both_hands(latest, [](const Hand& hand) { return data_source_names[hand.data_source]; })
             : "unknown: the runtime does not say");
-    add("Sample rate", is_timed, fmt::format("{:.1f} Hz", timing.samples_per_second));
-    add("Display period", is_timed && timing.display_period_ms > 0, fmt::format("{:.2f} ms", timing.display_period_ms));
-    add("Frame time", is_timed,
+    add("Sample rate", {}, is_timed, fmt::format("{:.1f} Hz", timing.samples_per_second));
+    add("Display period", Fact::display_period, is_timed && timing.display_period_ms > 0,
+        fmt::format("{:.2f} ms", timing.display_period_ms));
+    add("Frame time", {}, is_timed,
         fmt::format("{:.2f} ms mean, {:.2f} ms longest", timing.mean_work_ms, timing.longest_work_ms));
-    add("Dropped frames", status.dropped_frames > 0, std::to_string(status.dropped_frames));
-    add("Interrupted", !status.interruption.empty(), status.interruption);
+    add("Dropped frames", Fact::dropped_frames, status.dropped_frames > 0, std::to_string(status.dropped_frames));
+    add("Interrupted", {}, !status.interruption.empty(), status.interruption);
     for (const std::string& note : status.notes) {
-        add("Note", true, note);
+        add("Note", {}, true, note);
     }
-    add("Layers installed", !status.offered_extensions.empty(), listed(status.layers));
-    add("Extensions in use", !status.runtime.empty(), listed(status.enabled_extensions));
+    add("Layers installed", Fact::layers, !status.offered_extensions.empty(), listed(status.layers));
+    add("Extensions in use", Fact::extensions, !status.runtime.empty(), listed(status.enabled_extensions));
+    return lines;
+}
+
+} // namespace
+
+std::vector<std::pair<std::string, std::string>> describe(const Status& status, const Frame& latest) {
+    std::vector<std::pair<std::string, std::string>> facts;
+    for (SessionLine& line : session_lines(status, latest)) {
+        facts.emplace_back(line.label, std::move(line.text));
+    }
     return facts;
 }
 
-std::string ladder_text(const std::vector<Rung>& ladder, const decltype(step_names)& names) {
+Facts recording_facts(const Status& status, const Frame& latest) {
+    const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+    Facts facts{{key_of(Fact::source), fmt::format("OpenXR, {}", session_kind_names[status.kind])},
+                {key_of(Fact::saved), fmt::format("{:%F %T} UTC", now)}};
+    for (SessionLine& line : session_lines(status, latest)) {
+        if (line.fact) {
+            facts[key_of(*line.fact)] = std::move(line.text);
+        }
+    }
+    return facts;
+}
+
+std::string ladder_text(const std::vector<StepResult>& ladder, const decltype(step_names)& names) {
     std::string text;
-    for (const Rung& rung : ladder) {
-        text += fmt::format("{:5} {:25} {}\n", rung.ok ? "ok" : "FAIL", names[rung.step], printable(rung.detail));
-        text += rung.ok ? "" : fmt::format("\nWhat to do: {}\n", rung.remedy);
+    for (const StepResult& result : ladder) {
+        text += fmt::format("{:5} {:25} {}\n", result.ok ? "ok" : "FAIL", names[result.step], printable(result.detail));
+        text += result.ok ? "" : fmt::format("\nWhat to do: {}\n", result.remedy);
     }
     return text;
 }
@@ -122,7 +159,7 @@ std::string facts_text(const std::vector<std::pair<std::string, std::string>>& f
     return text;
 }
 
-std::string diagnosis_text(const std::vector<Rung>& ladder, const Status& status, const Frame& latest) {
+std::string diagnosis_text(const std::vector<StepResult>& ladder, const Status& status, const Frame& latest) {
     std::string text = ladder_text(ladder, step_names);
     auto facts = describe(status, latest);
     if (!status.offered_extensions.empty()) {

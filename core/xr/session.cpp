@@ -28,7 +28,9 @@ Session::Session(const Instance& instance, XrSystemId system, std::unique_ptr<Gr
         const auto modes = enumerate("xrEnumerateEnvironmentBlendModes", blend_mode_, [&](auto... array) {
             return xrEnumerateEnvironmentBlendModes(instance.handle(), system, stereo, array...);
         });
-        blend_mode_ = modes.empty() ? blend_mode_ : modes.front();
+        if (!modes.empty()) {
+            blend_mode_ = modes.front();
+        }
     }
     if (status.kind == SessionKind::headset_view) {
         presenter_ = graphics_->make_presenter(handle_.get());

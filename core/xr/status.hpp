@@ -9,9 +9,9 @@ namespace handscope::xr {
 
 /// The "I see no hand" ladder. Each step is its own fact; one never implies the next.
 enum class Step : std::uint8_t { runtime, extension, headset, system, session, tracker, focus, hand, joints, model };
-inline constexpr EnumNames<Step, 10> step_names{{"loader and runtime found", "extension listed", "headset found",
-                                                 "system supports hands", "session running", "tracker created",
-                                                 "focused", "hand active", "joints valid", "model mapped"}};
+inline constexpr EnumNames<Step> step_names{{"loader and runtime found", "extension listed", "headset found",
+                                             "system supports hands", "session running", "tracker created", "focused",
+                                             "hand active", "joints valid", "model mapped"}};
 
 /// XrSessionState, with `none` for no session.
 enum class SessionState : std::uint8_t {
@@ -25,14 +25,14 @@ enum class SessionState : std::uint8_t {
     loss_pending,
     exiting
 };
-inline constexpr EnumNames<SessionState, 9> session_state_names{
+inline constexpr EnumNames<SessionState> session_state_names{
     {"NO SESSION", "IDLE", "READY", "SYNCHRONIZED", "VISIBLE", "FOCUSED", "STOPPING", "LOSS PENDING", "EXITING"}};
 
 enum class SessionKind : std::uint8_t { headset_view, headless, minimal };
-inline constexpr EnumNames<SessionKind, 3> session_kind_names{{"headset view", "headless", "minimal graphics"}};
+inline constexpr EnumNames<SessionKind> session_kind_names{{"headset view", "headless", "minimal graphics"}};
 
 enum class MotionRange : std::uint8_t { unobstructed, conforming };
-inline constexpr EnumNames<MotionRange, 2> motion_range_names{{"unobstructed", "conforming to controller"}};
+inline constexpr EnumNames<MotionRange> motion_range_names{{"unobstructed", "conforming to controller"}};
 
 /// Each part is passed on only to a runtime that offers its extension.
 struct TrackingRequest {

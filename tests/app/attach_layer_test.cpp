@@ -11,7 +11,6 @@ namespace handscope::test {
 namespace {
 
 using namespace std::chrono_literals;
-using attach::Range;
 
 TEST(Layer, PassesOnEverySampleWholeAndInOrderOrCountsItFromManyThreadsAndInstances) {
     constexpr int threads = 12;
@@ -185,7 +184,7 @@ TEST(Replay, PausesSeeksChangesSpeedAndLoopsARange) {
     EXPECT_EQ(replayed.frame_at(7s), 100);
     EXPECT_EQ(replayed.hand.velocities[1].linearVelocity.z, 0.5F);
     replay.set_speed(1);
-    replay.set_loop(Range{200ms, 290ms});
+    replay.set_loop(TimeSpan{200ms, 290ms});
     EXPECT_EQ(replayed.frame_at(7s + 30ms), 23);
     EXPECT_EQ(replayed.frame_at(8s + 90ms), 29);
     EXPECT_EQ(replayed.frame_at(8s + 100ms), 20);

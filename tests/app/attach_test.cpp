@@ -126,16 +126,16 @@ TEST(WindowsCommandLine, QuotesAsTheCRuntimeReads) {
 }
 
 TEST(AttachLadder, SaysThatARunningProgramHasLostFocusOrStoppedLocating) {
-    attach::Status status{.conduct = attach::Conduct{.system = "Headset",
-                                                     .enabled_hands = true,
-                                                     .state = xr::SessionState::visible,
-                                                     .is_running = true,
-                                                     .was_focused = true}};
-    for (attach::CallRecord& record : status.conduct->calls) {
+    attach::Status status{.instance = attach::InstanceUse{.system = "Headset",
+                                                          .enabled_hands = true,
+                                                          .state = xr::SessionState::visible,
+                                                          .is_running = true,
+                                                          .was_focused = true}};
+    for (attach::CallRecord& record : status.instance->calls) {
         record.calls = 1;
     }
     EXPECT_EQ(attach::climb_ladder(status).back().step, xr::Step::focus);
-    status.conduct->state = xr::SessionState::focused;
+    status.instance->state = xr::SessionState::focused;
     EXPECT_THAT(attach::climb_ladder(status).back().detail, HasSubstr("has stopped calling"));
     status.is_receiving = true;
     EXPECT_EQ(attach::climb_ladder(status).back().detail, "left inactive, right inactive");

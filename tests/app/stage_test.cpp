@@ -59,13 +59,14 @@ TEST(Stage, AStaleHandIsShownAsStaleOrHiddenAndNeverPinches) {
     EXPECT_EQ(stale.scene.meshes.size(), 2U);
     EXPECT_TRUE(stale.labels.at(0).text.contains("stale"));
 
-    settings.show_when_tracked = true;
+    settings.preferences.show_when_tracked = true;
     inspection.configure(settings, inspection.models());
     EXPECT_TRUE(compose(inspection).scene.meshes.empty());
-    EXPECT_EQ(inspection.retargeter(Side::left, settings.method)->state(), PoseState::stale)
+    EXPECT_EQ(inspection.retargeter(Side::left, settings.tools.method)->state(), PoseState::stale)
         << "other settings keep the cache";
     inspection.configure(settings, built_in_hands());
-    EXPECT_EQ(inspection.retargeter(Side::left, settings.method)->state(), PoseState::rest) << "a new model clears it";
+    EXPECT_EQ(inspection.retargeter(Side::left, settings.tools.method)->state(), PoseState::rest)
+        << "a new model clears it";
 }
 
 TEST(Renderer, SkinsAndTexturesAMeshSmoothsItsEdgesAndShowsGizmosThroughIt) {

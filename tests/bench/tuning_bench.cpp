@@ -1,8 +1,9 @@
 // Compares the sweep with running the real detector on every pair, over an hour of two simulated hands.
 // The detector is timed on every hundredth pair and scaled up, unless --every-pair is given.
 
-#include "core/sim/user.hpp"
 #include "core/tuning/tuner.hpp"
+#include "tests/support/takes.hpp"
+#include "tests/support/user.hpp"
 
 #include <fmt/format.h>
 
@@ -20,12 +21,13 @@ double cpu_seconds(const auto& work) {
 /// False if the two disagree, or the hour misses its target.
 bool compare(Time length, int stride, double least_ratio) {
     SimulatedUser user{{.noise = 2, .dropouts_per_minute = 2}, improvise(length, 1), 1};
-    Take take{"bench", {{Digit::index, Digit::index}}};
+    const auto samples = test::new_samples();
+    Take take{"bench", samples};
     for (Frame frame; user.next(frame);) {
-        take.add(frame);
+        samples->add(frame);
     }
     take.labels = user.truth();
-    const PinchTrace& trace = take.traces[Metric::center];
+    const PinchTrace trace = take.trace(Metric::center);
     const Grid& grid = search_grids[Metric::center];
 
     std::vector<ErrorMap> maps;
@@ -61,7 +63,7 @@ bool compare(Time length, int stride, double least_ratio) {
     fmt::print("  detector on every pair: {:.1f} s, from {} pairs, of which {} disagree\n", one_pair * pairs, tried,
                disagreements);
     fmt::print("  sweep: {:.1f} ms, {:.0f} times faster\n", swept * 1e3, ratio);
-    fmt::print("  tune with cross-validation: {:.0f} ms\n", 1e3 * cpu_seconds([&] { tune(take); }));
+    fmt::print("  tune with cross-validation: {:.0f} ms\n", 1e3 * cpu_seconds([&] { test::tune(take); }));
     return disagreements == 0 && ratio >= least_ratio;
 }
 

@@ -1,9 +1,10 @@
 // Drags a threshold over an hour of labelled hands, and times all that the window's thread does in each frame:
 // the detectors, the scoring, the timeline and the panels. Rasterising is left out, since a GPU would do it.
 
-#include "app/ui/desktop.hpp"
-#include "app/ui/gui.hpp"
-#include "core/sim/user.hpp"
+#include "app/state/runtime_hands.hpp"
+#include "app/window/desktop.hpp"
+#include "app/window/gui.hpp"
+#include "tests/support/user.hpp"
 
 #include <ctime>
 #include <thread>
@@ -30,7 +31,7 @@ void record_an_hour(const std::filesystem::path& path) {
 
 /// Milliseconds for each frame, in rising order.
 std::vector<double> drag(const std::filesystem::path& path) {
-    Workspace workspace{{.headset_view = false}};
+    Workspace workspace{{.live = std::make_shared<RuntimeHands>(xr::GraphicsApi{}, false)}};
     const auto settle = [&] {
         for (workspace.advance({}); workspace.is_busy(); workspace.advance({})) {
             std::this_thread::sleep_for(2ms);
@@ -45,7 +46,7 @@ std::vector<double> drag(const std::filesystem::path& path) {
 
     const render::Gpu gpu;
     const ui::Gui gui{gpu, render::ImageCanvas::format, 1};
-    ui::Desktop desktop{{.panel = PanelId::pinch}};
+    ui::Desktop desktop{{.panel = "pinch"}};
     const auto draw = [&] {
         workspace.advance(16ms);
         gui.set_display({1280, 720}, 0.016F);
@@ -64,8 +65,8 @@ std::vector<double> drag(const std::filesystem::path& path) {
         draw();
         frames.push_back(thread_milliseconds() - start);
     }
-    fmt::print("{} labels, {} pinches at the last step\n", workspace.lab().score().value().labels,
-               workspace.lab().score().value().pinches);
+    fmt::print("{} labels, {} pinches at the last step\n", workspace.lab().search.score().value().labels,
+               workspace.lab().search.score().value().pinches);
     std::ranges::sort(frames);
     return frames;
 }

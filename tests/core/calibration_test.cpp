@@ -1,5 +1,6 @@
-#include "core/sim/user.hpp"
 #include "core/tuning/tuner.hpp"
+#include "tests/support/takes.hpp"
+#include "tests/support/user.hpp"
 
 #include <gtest/gtest.h>
 
@@ -12,11 +13,12 @@ constexpr PerSide<Digit> index_fingers{{Digit::index, Digit::index}};
 
 Take calibrate(
     SimulatedUser& user, Calibration& calibration, const std::function<void(Frame&)>& change = [](Frame&) {}) {
-    Take take{"calibration", index_fingers};
+    const auto samples = new_samples();
+    Take take{"calibration", samples};
     for (Frame frame; user.next(frame);) {
         change(frame);
         calibration.add(frame);
-        take.add(frame);
+        samples->add(frame);
     }
     take.labels = calibration.outcome().labels;
     return take;
@@ -25,7 +27,7 @@ Take calibrate(
 TEST(Calibration, AsksForEveryGestureInAboutAMinute) {
     const std::vector<Prompt> script = calibration_script();
     EXPECT_NEAR(to_seconds(script.back().end), 60, 2);
-    for (const Gesture gesture : enumerators<Gesture, 7>()) {
+    for (const Gesture gesture : enumerators<Gesture>()) {
         EXPECT_GE(std::ranges::count(script, gesture, &Prompt::gesture), 2) << gesture_titles[gesture];
     }
 }

@@ -164,7 +164,7 @@ RC_GTEST_PROP(Csv, AFileThatIsCutAnywhereGivesItsWholeFramesAndNoPartOfOne, (boo
     RC_ASSERT(read.size() >= rows / 52 && read.size() <= (rows + 1) / 52);
     RC_ASSERT(std::ranges::equal(read, std::span{all}.first(read.size())));
     const bool ends_with_a_frame = (last_row.empty() ? rows : rows + 1) == 52 * read.size();
-    RC_ASSERT(find_fact(details_of(path), cut_off_fact).has_value() == !ends_with_a_frame);
+    RC_ASSERT(find_fact(details_of(path), Fact::cut_off).has_value() == !ends_with_a_frame);
 }
 
 TEST(Csv, KnowsEachToolkitsJointNames) {

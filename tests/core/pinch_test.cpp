@@ -1,4 +1,5 @@
-#include "core/pinch/trace.hpp"
+#include "core/playback/pinch_track.hpp"
+#include "core/recording/history.hpp"
 #include "tests/support/fixtures.hpp"
 
 #include <rapidcheck/gtest.h>
@@ -169,26 +170,55 @@ RC_GTEST_PROP(PinchTrace, GivesWhatTheFramesGive,
         for_both_hands({Metric::surface, {10, 25}, rearm, Digit::index, Time{delays % 4}, Time{delays / 64}});
     PinchLog log{settings};
     PinchDetector detector{Side::right, settings[Side::right]};
-    PinchTrace trace{measures_of(settings)};
-    PinchTrace later{measures_of(settings)};
+    PinchTrack track;
+    track.configure({settings});
+    const ScanTask scan = *track.restart();
+    PinchSamples later{measures_of(settings)};
     std::vector<PinchDetector> detectors;
+    std::vector<float> aims;
+    History history;
+    history.add({});
+    const auto reader = read_range(history.snapshot({}));
     for (const int raw : gaps) {
         Frame frame = tips_apart(raw % 64);
         frame.focused = raw % 64 < 60;
         frame.time = Time{detectors.size()};
+        frame.hands[Side::left].aim_pinch = raw > 230 ? std::optional{0.5F} : std::nullopt;
         log.add(frame);
         detector.update(frame);
-        (detectors.size() < cut % 16U ? trace : later).add(frame);
+        if (detectors.size() == cut % 16U) {
+            scan.collect(*reader, false)();
+        }
+        if (detectors.size() >= cut % 16U) {
+            later.add(frame);
+        }
+        scan.add(frame);
         detectors.push_back(detector);
+        aims.push_back(frame.hands[Side::left].aim_pinch.value_or(-1));
     }
-    trace.append(later);
-    RC_ASSERT(find_pinches(trace, settings) == log.pinches());
+    scan.collect(*reader, true)();
+    RC_ASSERT(find_pinches(track.trace(), settings) == log.pinches());
+    const std::vector<float>& stored_aims = track.samples()->hand(Side::left).aim_pinch;
     for (std::size_t index = 0; index < gaps.size(); ++index) {
-        RC_ASSERT(detector_at(trace, Side::right, settings[Side::right], Time{index}) == detectors[index]);
+        RC_ASSERT(track.detectors_at(Time{index})[Side::right] == detectors[index]);
+        RC_ASSERT(aims[index] == (stored_aims.empty() || std::isnan(stored_aims.at(index)) ? -1 : stored_aims[index]));
     }
-    trace.drop_before(Time{cut % 16});
-    RC_ASSERT(std::ranges::equal(trace.times(), later.times()));
-    RC_ASSERT(find_pinches(trace, settings) == find_pinches(later, settings));
+    track.drop_before(Time{cut % 16});
+    RC_ASSERT(std::ranges::equal(track.trace().times(), later.times()));
+    RC_ASSERT(find_pinches(track.trace(), settings) == find_pinches({later, settings}, settings));
+}
+
+RC_GTEST_PROP(PinchTrace, StoresEveryDistanceWithoutLoss, (float metres)) {
+    Frame frame = tips_apart(30);
+    frame.hands[Side::right].joints[Joint::thumb_tip].pose.position.y +=
+        metres * *rc::gen::element(1e-20F, 1e-15F, 1.0F);
+    PinchSamples samples{measures_of(for_both_hands({.metric = Metric::normalized}))};
+    samples.add(frame);
+    for (const Metric metric : enumerators<Metric>()) {
+        const bool is_same = PinchTrace{samples, metric}.distance(Side::right, 0) ==
+                             measure_pinch(frame.hands[Side::right], frame.focused, metric);
+        RC_ASSERT(is_same);
+    }
 }
 
 } // namespace

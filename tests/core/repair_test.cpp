@@ -62,7 +62,8 @@ float posed_gap(const Rig& source, const Rig& fixed, Side side) {
     const Model cut = source.holds_more_than_a_hand() ? cut_at_forearm(source, side) : *source.model;
     Rig sized_alike = fixed;
     sized_alike.unit = source.scale / source.unit;
-    const Model fixed_cut = fixed.holds_more_than_a_hand() ? cut_at_forearm(in_own_proportions(sized_alike), side) : *fixed.model;
+    const Model fixed_cut =
+        fixed.holds_more_than_a_hand() ? cut_at_forearm(in_own_proportions(sized_alike), side) : *fixed.model;
     const auto wanted =
         make_adaptive_retargeter(fixed.is_body ? in_own_proportions(source) : source, side, UpdateMode::full);
     const auto engine = make_engine_retargeter(fixed, side, UpdateMode::full);

@@ -1,10 +1,11 @@
-#include "core/sim/user.hpp"
 #include "core/tuning/choice.hpp"
 #include "core/tuning/distribution.hpp"
 #include "core/tuning/labels.hpp"
 #include "core/tuning/preset.hpp"
 #include "core/tuning/tuner.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/takes.hpp"
+#include "tests/support/user.hpp"
 
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
@@ -17,7 +18,6 @@ using namespace std::chrono_literals;
 using testing::Contains;
 using testing::HasSubstr;
 
-constexpr PerSide<Digit> index_fingers{{Digit::index, Digit::index}};
 constexpr double lost = -1;
 
 Frame right_tips_apart(Time time, double millimetres) {
@@ -36,11 +36,12 @@ struct Stretch {
 
 /// The right hand at 100 Hz, with no radii.
 Take steps(std::initializer_list<Stretch> stretches, std::optional<std::vector<std::pair<double, double>>> labels) {
-    Take take{"steps", index_fingers};
+    const auto samples = new_samples();
+    Take take{"steps", samples};
     Time time{};
     for (const auto [seconds, millimetres] : stretches) {
         for (const Time end = time + from_seconds(seconds); time < end; time += 10ms) {
-            take.add(right_tips_apart(time, millimetres));
+            samples->add(right_tips_apart(time, millimetres));
         }
     }
     if (labels) {
@@ -53,7 +54,7 @@ Take steps(std::initializer_list<Stretch> stretches, std::optional<std::vector<s
 }
 
 Score score_of(const Take& take, const PinchSettings& settings = {}) {
-    const PinchTrace& trace = take.traces[settings.metric];
+    const PinchTrace trace = take.trace(settings.metric);
     return score(trace, find_pinches(trace, for_both_hands(settings)), take.labels->pinches);
 }
 
@@ -67,16 +68,17 @@ std::string mistakes_in(const Take& take) {
     std::vector<std::string> lines;
     for (const Mistake& mistake : score_of(take).mistakes) {
         lines.push_back(fmt::format("{} at {}: {}", mistake_names[mistake.kind], to_seconds(mistake.start),
-                                    explain(mistake, take.traces[Metric::center])));
+                                    explain(mistake, take.trace(Metric::center))));
     }
     return fmt::to_string(fmt::join(lines, "; "));
 }
 
 Take perform(const UserTraits& traits, Time length, std::uint32_t seed) {
     SimulatedUser user{traits, improvise(length, seed), seed};
-    Take take{"user", index_fingers};
+    const auto samples = new_samples();
+    Take take{"user", samples};
     for (Frame frame; user.next(frame);) {
-        take.add(frame);
+        samples->add(frame);
     }
     take.labels = user.truth();
     return take;
@@ -118,13 +120,14 @@ RC_GTEST_PROP(Sweep, GivesExactlyWhatTheDetectorGivesForEveryPair, (bool rearm))
     const auto delay = [&] { return Time{std::max(between(-3, 4), 0) * 50ms}; };
     const Grid grid{8, 12, 4};
     PinchSettings settings{.rearm = rearm, .press_delay = delay(), .release_delay = delay()};
-    PinchTrace trace;
+    PinchSamples samples;
+    const PinchTrace trace{samples, Metric::center};
     Time time{};
     int half_steps = between(14, 42);
     const int stride = between(2, 20);
     for (int frames = between(0, 160); frames > 0; --frames) {
         half_steps = std::clamp(half_steps + between(-stride, stride), 13, 42);
-        trace.add(right_tips_apart(time, between(0, 24) == 0 ? lost : half_steps / 8.0));
+        samples.add(right_tips_apart(time, between(0, 24) == 0 ? lost : half_steps / 8.0));
         time += between(0, 4) * 50ms;
     }
     std::vector<Label> labels(between(0, 8));
@@ -154,7 +157,7 @@ RC_GTEST_PROP(Sweep, GivesExactlyWhatTheDetectorGivesForEveryPair, (bool rearm))
 TEST(Sweep, AgreesWithTheDetectorOnTheFullGridsOfASimulatedUser) {
     const Take take = perform({.closed = 20, .hover = 29, .open = 55, .noise = 3, .dropouts_per_minute = 20}, 20s, 5);
     std::mt19937 random{1};
-    for (const Metric metric : enumerators<Metric, 3>()) {
+    for (const Metric metric : enumerators<Metric>()) {
         PinchSettings settings{metric, default_thresholds[metric]};
         const ErrorMap map = tune(take, {settings}).errors;
         MistakeCounts seen;
@@ -291,7 +294,7 @@ TEST(Tuner, FindsOnePairForSeveralPeopleAndHoldsOutWholeRecordings) {
         takes.push_back(perform({.closed = closed, .hover = 42, .fist = 50, .noise = 0.5}, 20s, 3));
     }
     takes.push_back(steps({{1, 10}}, std::nullopt));
-    const Tuning tuning = tune(takes, {});
+    const Tuning tuning = handscope::tune(takes, {});
     EXPECT_EQ(tuning.contenders.front().tally->counts().errors(), 0);
     EXPECT_THAT(tuning.notes, Contains("steps has no labels, so it is left out."));
     ASSERT_TRUE(tuning.validation->holds_out_recordings);
@@ -329,7 +332,7 @@ TEST(Tuner, WithoutLabelsWorksFromTheDistributionAndSaysSo) {
 TEST(Histogram, SeparatesLabelledFramesFromTheRest) {
     const Take take = steps({{1, 80}, {0.5, 10}, {0.2, lost}, {0.3, 500}}, {{{1, 1.49}}});
     Histogram histogram{Metric::center};
-    histogram.add(take.traces[Metric::center], Side::right, take.labels->pinches);
+    histogram.add(take.trace(Metric::center), Side::right, take.labels->pinches);
     EXPECT_EQ(histogram.closed[10], 50);
     EXPECT_EQ(histogram.open[80], 100);
     EXPECT_EQ(histogram.open.back(), 30);
@@ -356,15 +359,15 @@ TEST(Labels, AreReadAsPeopleSaveThem) {
 }
 
 TEST(Labels, ComeFromTheRuntimesOwnPinchAcrossAShortLoss) {
-    PinchTrace trace;
-    EXPECT_FALSE(labels_from_runtime(trace));
+    PinchSamples samples;
+    EXPECT_FALSE(labels_from_runtime(samples));
     Time time{};
     for (const float value : {0.0F, 0.7F, 0.9F, 0.6F, -1.0F, 1.0F, 0.4F, 0.7F, 1.0F, 1.0F}) {
         Frame frame{.time = std::exchange(time, time + 100ms)};
         frame.hands[Side::left].aim_pinch = value < 0 ? std::nullopt : std::optional{value};
-        trace.add(frame);
+        samples.add(frame);
     }
-    EXPECT_EQ(labels_from_runtime(trace)->pinches,
+    EXPECT_EQ(labels_from_runtime(samples)->pinches,
               (std::vector<Label>{{Side::left, 200ms, 600ms}, {Side::left, 800ms, 900ms}}));
 }
 

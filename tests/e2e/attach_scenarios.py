@@ -19,8 +19,9 @@ from attach_support import (
     start_attached,
     stored,
 )
-from harness import BUILD, HANDSCOPE, eventually
+from harness import BUILD, HANDSCOPE
 from monado_scenarios import CORE_VALIDATION, OPEN, PINCHED, SCREEN, Remote
+from waiting import eventually
 
 
 def watch(folder):

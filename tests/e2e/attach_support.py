@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from harness import BUILD, COMPLAINTS, HANDSCOPE, eventually, read_csv, run
+from harness import BUILD, COMPLAINTS, HANDSCOPE, read_csv, run
+from waiting import eventually
 
 CLIENT = BUILD / "plain_client"
 SIDES = ("left", "right")

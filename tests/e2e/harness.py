@@ -6,16 +6,17 @@ import os
 import re
 import signal
 import subprocess
-import time
+import tempfile
 from pathlib import Path
 
 import pytest
+from waiting import eventually
+from widgets import Widgets
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HANDSCOPE_BUILD", ROOT / "build/release"))
 HANDSCOPE = BUILD / "handscope"
 IS_SANITIZED = BUILD.name in ("sanitizers", "threads")
-PATIENCE_S = int(os.environ.get("HANDSCOPE_PATIENCE", "60"))
 OWN_HAND = ROOT / "assets/hand_right.glb"
 VALIDATION = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_KHRONOS_VALIDATION_VALIDATE_SYNC": "true"}
 COMPLAINTS = re.compile(r"Validation (Error|Warning)|VALID_(ERROR|WARNING)|SYNC-|Sanitizer|runtime error")
@@ -62,14 +63,6 @@ def node(script, *arguments):
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True, env=env).stdout)
 
 
-def eventually(probe, what="the condition"):
-    deadline = time.monotonic() + PATIENCE_S
-    while not (value := probe()):
-        assert time.monotonic() < deadline, f"timed out waiting for {what() if callable(what) else what}"
-        time.sleep(0.05)
-    return value
-
-
 def resources_of(pid):
     """Resident megabytes, open files and threads."""
     proc = Path(f"/proc/{pid}")
@@ -78,9 +71,15 @@ def resources_of(pid):
 
 
 class App:
-    """The window, under Vulkan validation, observed through its --verbose log."""
+    """The window, under Vulkan validation, observed through its --verbose log and, on a screen, its widget maps."""
 
-    def __init__(self, folder, *arguments, env=None, validated=True):
+    def __init__(self, folder, *arguments, screen=None, env=None, validated=True):
+        env = env or {}
+        if screen:
+            maps = Path(tempfile.mkdtemp(prefix="widgets-", dir=folder))
+            env = env | screen.env | {"HANDSCOPE_WIDGET_MAPS": str(maps)}
+            self.ui = Widgets(maps / "desktop.tsv", screen, lambda: self.process.poll() is not None)
+            self.board = Widgets(maps / "board.tsv")
         self.log_path = Path(folder) / "app.log"
         self.position = 0
         with open(self.log_path, "w") as log:
@@ -89,7 +88,7 @@ class App:
                 stdout=log,
                 stderr=log,
                 cwd=folder,
-                env=os.environ | (VALIDATION if validated else {}) | (env or {}),
+                env=os.environ | (VALIDATION if validated else {}) | env,
             )
 
     def __enter__(self):

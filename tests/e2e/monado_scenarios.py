@@ -15,8 +15,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import HANDSCOPE, App, eventually, read_csv, report, resources_of
-from screen import Screen, pixels_near, read_text, read_words
+from harness import HANDSCOPE, App, read_csv, report, resources_of
+from screen import Screen, pixels_near, read_words
+from waiting import eventually
 
 # The remote driver's packet. A pose is a quaternion, then a position.
 PACKET, HEAD, CURLS, TRACKING = 376, 104, 52, 104
@@ -26,6 +27,7 @@ CORE_VALIDATION = {
     "XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation",
     "XR_CORE_VALIDATION_EXPORT_TYPE": "text",
 }
+BOARD_HANDLE = (48, 87, 135)
 SCREEN = Screen(os.environ.get("DISPLAY"))
 
 
@@ -55,8 +57,9 @@ class Remote:
 
 
 def start(folder, *arguments, **options):
-    app = App(folder, "--source", "xr", "--size", "1100x640", *arguments, env=CORE_VALIDATION, **options)
+    app = App(folder, "--source", "xr", "--size", "1100x640", *arguments, screen=SCREEN, env=CORE_VALIDATION, **options)
     SCREEN.tool("xdotool", "windowmove", SCREEN.window(), 0, 1000)
+    app.ui.origin = (0, 1000)
     return app
 
 
@@ -88,9 +91,9 @@ def main_job(folder):
         app.await_state("session", "FOCUSED")
         app.await_state("left hand", "tracked")
         app.await_state("right hand", "tracked")
-        SCREEN.click(*SCREEN.find("Headset", (0, 1000, 540, 1100)))
+        app.ui.click("view/Headset")
         with_hands = eyes(folder, "hands")
-        assert len(pixels_near(SCREEN.capture().crop((0, 1100, 530, 1450)), Board.HANDLE, 4)[0]) > 1000, (
+        assert len(pixels_near(SCREEN.capture().crop((0, 1100, 530, 1450)), BOARD_HANDLE, 4)[0]) > 1000, (
             "the desktop shows the board"
         )
         for press in (1, 2, 3):
@@ -109,7 +112,7 @@ def main_job(folder):
         for before, after in zip(with_hands, eyes(folder, "lost"), strict=True):
             for lit, left_over in zip(skin_by_half(before), skin_by_half(after), strict=True):
                 assert lit - left_over > 4000, (lit, left_over)
-        assert "This hand is inactive" in read_text(SCREEN.capture().crop((0, 1000, 1100, 1640)))
+        app.ui.see("joints", "This hand is inactive")
     assert "Core Validation Layer is initialized" in app.log
 
 
@@ -138,27 +141,11 @@ def commands(folder):
     assert [found for found in findings if found["severity"] != "info" and found["code"] != "frozen"] == []
 
 
-class Board:
-    """Finds words on the board by reading the compositor's picture of it."""
-
-    # From the head, in metres.
-    CENTRE, WIDTH, HEIGHT = np.array([0, 0.06, -0.55]), 0.6144, 0.5376
-    HANDLE, GROUND = (48, 87, 135), (32, 35, 42)
-
-    def __init__(self, eye):
-        xs, ys = pixels_near(eye, self.HANDLE, 4)
-        top_row = xs[ys == ys.min() + 3]
-        margin = eye.crop((top_row.min() + 2, 0, top_row.min() + 3, eye.height))
-        bottom = pixels_near(margin, self.GROUND, 2)[1]
-        self.corner = np.array([top_row.min(), ys.min()])
-        self.scale = np.array(
-            [self.WIDTH / np.ptp(top_row), self.HEIGHT / (bottom[np.diff(bottom, append=10**6) > 3][0] - ys.min())]
-        )
-        self.words = {word: (x, y) for word, x, y in read_words(eye, zoom=3)}
-
-    def place(self, pixel):
-        right, down = (np.array(pixel) - self.corner) * self.scale
-        return self.CENTRE + np.array([right - self.WIDTH / 2, self.HEIGHT / 2 - down, 0])
+def on_board(pixel):
+    """Where a pixel of the board is, in metres from the head."""
+    size, metres_a_pixel = np.array([1024, 896]), 0.0006
+    right, down = (np.array(pixel) - size / 2) * metres_a_pixel
+    return np.array([right, 0.06 - down, -0.55])
 
 
 def board(folder):
@@ -186,9 +173,10 @@ def board(folder):
         remote.set("right", at=place - (joints[joint] - joints["wrist"]), **more)
         await_frames(1)
 
-    def poke(pixel):
+    def poke(name, across=0.5):
+        place = on_board(app.board.find(name).at(across))
         for depth in (0.04, -0.01, 0.04):
-            put("index_tip", panel.place(pixel) + np.array([0, 0, depth]))
+            put("index_tip", place + np.array([0, 0, depth]))
 
     def aim(target, curls):
         shoulder = np.array([0.16, -0.2, 0.05])
@@ -198,35 +186,30 @@ def board(folder):
     remote.set("left", at=(-0.5, -0.6, 0), tracked=True)
     with start(folder) as app:
         app.await_state("right hand", "tracked")
-        panel = Board(left_eye("board"))
-        assert {"FOCUSED", "Joints", "Runtime", "presses", "Preset", "threejs", "stereokit", "normalized"} <= set(
-            panel.words
-        )
+        legible = set(read_words(left_eye("board"), zoom=3))
+        assert {"FOCUSED", "Joints", "Runtime", "presses", "Preset", "threejs", "stereokit", "normalized"} <= legible
 
-        poke(panel.words["threejs"])
+        poke("pinch/threejs")
         app.await_state("thresholds", "center 15 25")
 
         # With enter below Monado's 13.7 mm the inspected pinch cannot fire, but the board's still must.
-        poke((panel.words["Enter"][0] + 75, panel.words["Enter"][1]))
+        poke("pinch/Enter", across=0.07)
         eventually(lambda: float(app.latest("thresholds").split()[1]) < 13, "the slider to move")
 
         remote.set("right", at=(0.5, -0.6, 0))
-        # The release line is the yellowest row under the lab's tabs.
-        x, top = map(int, panel.words["Result"])
-        strip = np.asarray(left_eye("poked").convert("RGB"), int)[top:, x - 40 : x + 40]
-        line = panel.place((x, top + (strip[..., 1] - strip[..., 2]).sum(axis=1).argmax()))
+        line = on_board(app.board.find("pinch/release line").centre)
         for rise, curls in [(0, OPEN), (0, PINCHED), (0.02, PINCHED), (0.04, PINCHED), (0.04, OPEN)]:
             aim(line + np.array([0, rise, 0]), curls)
         eyes(folder, "dragged")
         eventually(lambda: 50 < float(app.latest("thresholds").split()[2]) < 80, lambda: f"the drag in {app.log}")
         assert "right pinch" not in app.log
 
-        poke(panel.words["Record"])
+        poke("status/Record")
         recorded = app.expect("recording to: (.+)")[1]
-        poke(panel.words["Mark"])
-        poke(panel.words["Keep"])
+        poke("window/Mark")
+        poke("window/Keep 2 min")
         kept = app.expect("note: Saved .* as (.+)")[1]
-        poke(panel.words["Record"])
+        poke("status/Record")
         app.await_state("recording to", "")
         await_frames(1)
         for path in (recorded, kept):
@@ -234,10 +217,10 @@ def board(folder):
             assert (stored["origin"], len(stored["markers"])) == ("openxr", 1), stored
             assert "Monado" in stored["facts"]["Runtime"]
 
-        poke(panel.words["Calibrate"])
+        poke("pinch/Calibrate")
         app.expect("prompt: Open")
         remote.set("right", at=(0.5, -0.6, 0))
-        assert {"Stop", "Next:"} <= {word for word, _, _ in read_words(left_eye("calibrating"), zoom=3)}
+        assert {"Stop", "Next:"} <= set(read_words(left_eye("calibrating"), zoom=3))
 
 
 def restart_monado(app, pid):
@@ -252,7 +235,7 @@ def killed(folder):
     with start(folder) as app:
         app.await_state("right hand", "tracked")
         revive = restart_monado(app, int(os.environ["MONADO_PID"]))
-        eventually(lambda: "was lost" in read_text(SCREEN.capture().crop((0, 1000, 1100, 1640))), "the banner")
+        app.ui.see("notices", "was lost")
         revive()
         app.expect("session: FOCUSED")
         Remote()

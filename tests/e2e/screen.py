@@ -1,18 +1,17 @@
-"""Sees and works an X display as a person would: by reading it, and with mouse and keys."""
+"""Sees and works an X display as a person would: by its pixels, and with the keys. OCR only says what is legible."""
 
 import io
 import os
 import struct
 import subprocess
-import time
 
 import numpy as np
-from harness import BUILD, IS_SANITIZED, eventually
 from PIL import Image, ImageOps
+from waiting import eventually
 
 
 def read_words(image, zoom=2):
-    """Each word that OCR finds, with its centre."""
+    """Each word that OCR finds."""
     brightest = Image.fromarray(np.asarray(image.convert("RGB")).max(axis=2))
     page = ImageOps.invert(brightest).resize((image.width * zoom, image.height * zoom), Image.Resampling.LANCZOS)
     encoded = io.BytesIO()
@@ -24,16 +23,11 @@ def read_words(image, zoom=2):
         check=True,
         env=os.environ | {"OMP_THREAD_LIMIT": "1"},
     ).stdout.decode()
-    words = []
-    for row in table.splitlines()[1:]:
-        *_, left, top, width, height, _, word = row.split("\t")
-        if word.strip():
-            words.append((word, (int(left) + int(width) / 2) / zoom, (int(top) + int(height) / 2) / zoom))
-    return words
+    return [word for row in table.splitlines()[1:] if (word := row.split("\t")[-1].strip())]
 
 
 def read_text(image):
-    return " ".join(word for word, _, _ in read_words(image))
+    return " ".join(read_words(image))
 
 
 def pixels_near(image, colour, tolerance=12):
@@ -58,39 +52,9 @@ class Screen:
         pixels = dump[header[0] + 12 * header[19] :]
         return Image.frombytes("RGB", header[4:6], pixels, "raw", "BGR" if header[11] == 24 else "BGRX", header[12])
 
-    def find(self, word, area=None):
-        """The centre of the topmost word that starts so, once there is one."""
-
-        def look():
-            words = read_words(self.capture().crop(area))
-            return sorted((y, x) for text, x, y in words if text.startswith(word))
-
-        def describe():
-            self.capture().save(BUILD / "last-failure.png")
-            return f"{word!r} on the screen; see {BUILD}/last-failure.png"
-
-        y, x = eventually(look, describe)[0]
-        return (x + area[0], y + area[1]) if area else (x, y)
-
-    def move(self, x, y):
-        self.tool("xdotool", "mousemove", round(x), round(y))
-        time.sleep(0.6 if IS_SANITIZED else 0.35)
-
-    def click(self, x, y):
-        self.drag((x, y), (x, y))
-
-    def drag(self, start, end, button=1):
-        self.move(*start)
-        self.tool("xdotool", "mousedown", button)
-        time.sleep(0.1)
-        if end != start:
-            self.move((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
-            self.move(*end)
-            time.sleep(0.3)
-        self.tool("xdotool", "mouseup", button)
-
     def key(self, *keys):
-        self.tool("xdotool", "key", "--delay", 120, *keys)
+        if keys:
+            self.tool("xdotool", "key", "--delay", 120, *keys)
 
     def type(self, text):
         self.tool("xdotool", "type", "--delay", 5, text)

@@ -26,7 +26,8 @@ from attach_support import (
     stored,
 )
 from conftest import HANDS, HEADLESS, VULKAN
-from harness import BUILD, HANDSCOPE, IS_SANITIZED, ROOT, eventually, read_csv, refusal, run
+from harness import BUILD, HANDSCOPE, IS_SANITIZED, ROOT, read_csv, refusal, run
+from waiting import eventually
 
 LAYER = BUILD / "layer/libhandscope_layer.so"
 STEP = 11_111_111

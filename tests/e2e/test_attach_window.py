@@ -4,32 +4,22 @@ import contextlib
 
 import numpy as np
 from attach_support import assert_same_bits, await_frames, client, received, stored
-from harness import App, eventually, run
-from screen import read_text
-
-STATUS_BAR = (0, 0, 1280, 45)
-PANEL = (700, 45, 1280, 720)
+from harness import App, run
+from waiting import eventually
 
 
 @contextlib.contextmanager
 def attached_window(screen, folder, *arguments, **options):
     game = client(folder / "client.bin", until=folder / "stop", sleep=11_000, **options)
-    with App(folder, "attach", "--verbose", "--panel", "runtime", *arguments, "--", *game, env=screen.env) as app:
+    with App(folder, "attach", "--verbose", "--panel", "runtime", *arguments, "--", *game, screen=screen) as app:
         try:
             screen.tool("xdotool", "windowsize", screen.window(), 1280, 720)
-            screen.move(300, 80)
+            app.ui.move(300, 80)
 
             yield app
         finally:
             (folder / "stop").touch()
         app.expect("The client is done.")
-
-
-def await_text(screen, area, *wanted):
-    def shown():
-        return read_text(screen.capture().crop(area))
-
-    eventually(lambda: all(text in shown() for text in wanted), lambda: f"{wanted} in {shown()!r}")
 
 
 def test_the_window_shows_the_game_s_hands_and_outlives_it(runtime, screen, tmp_path):
@@ -38,17 +28,17 @@ def test_the_window_shows_the_game_s_hands_and_outlives_it(runtime, screen, tmp_
         app.await_state("right hand", "tracked")
         runtime.set(hands="pinching")
         app.expect("right pinch: press 1")
-        screen.find("LIVE", STATUS_BAR)
-        await_text(screen, PANEL, "STAGE", "Godot")
+        app.ui.see("status", "LIVE")
+        app.ui.see("runtime", "STAGE", "Godot")
         (tmp_path / "stop").touch()
-        screen.find("OFFLINE", STATUS_BAR)
-        await_text(screen, PANEL, "exited with status")
+        app.ui.see("status", "OFFLINE")
+        app.ui.see("runtime", "exited with status")
     assert_same_bits(received(tmp_path / "client.bin"), stored(tmp_path / "take.hands"))
 
 
 def test_the_window_names_the_game_s_mistake(runtime, screen, tmp_path):
-    with attached_window(screen, tmp_path, mistake="no-tracker"):
-        await_text(screen, PANEL, "has not created a hand tracker")
+    with attached_window(screen, tmp_path, mistake="no-tracker") as app:
+        app.ui.see("runtime", "has not created a hand tracker")
 
 
 def test_the_timeline_pauses_steps_and_loops_what_the_game_gets(runtime, screen, tmp_path):
@@ -64,17 +54,17 @@ def test_the_timeline_pauses_steps_and_loops_what_the_game_gets(runtime, screen,
         eventually(lambda: set(latest_frames(10)) == {index}, lambda: f"frame {index}, not {latest_frames(10)}")
 
     with attached_window(screen, tmp_path, "--replay", take, "--loop") as app:
-        screen.find("REPLAY", STATUS_BAR)
-        assert "LIVE" not in read_text(screen.capture().crop(STATUS_BAR))
-        screen.key("space")
+        app.ui.see("status", "REPLAY")
+        assert "LIVE" not in app.ui.text("status")
+        app.ui.key("space")
         eventually(lambda: app.latest("source").endswith("paused"), "the pause")
-        screen.key("Home")
+        app.ui.key("Home")
         await_held(0)
-        screen.key("Right", "Right", "Right")
+        app.ui.key("Right", "Right", "Right")
         await_held(3)
-        screen.key("i", *["Right"] * 10)
+        app.ui.key("i", *["Right"] * 10)
         await_held(13)
-        screen.key("o", "space")
+        app.ui.key("o", "space")
         eventually(lambda: 3 in latest_frames(30), "the loop to start again")
         await_frames(got, 60)
         frames = latest_frames(60)
@@ -85,7 +75,7 @@ def test_closing_the_window_leaves_the_game_and_its_recording_running(runtime, s
     got, take = tmp_path / "client.bin", tmp_path / "take.hands"
     with attached_window(screen, tmp_path, "--record", take) as app:
         await_frames(got, 5)
-        screen.key("alt+F4")
+        app.ui.key("alt+F4")
         app.expect("Waiting for plain_client to end.*")
         await_frames(got, 20)
     assert_same_bits(received(got), stored(take))

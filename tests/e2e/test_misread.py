@@ -84,15 +84,13 @@ def test_a_hand_that_the_log_marks_as_lost_is_lost(misread, tmp_path):
 
 def test_the_window_opens_a_hand_of_the_wrong_size_and_offers_its_unit(misread, screen, tmp_path):
     with open_window(screen, tmp_path, misread / "in-mm.csv", "--at", 0.1, "--panel", "health") as app:
-        screen.find("hand-scale", (720, 40, 1280, 720))
-        screen.key("m")
+        app.ui.see("health", "hand-scale")
+        app.ui.key("m")
         app.expect("markers: 1")
-        screen.click(*screen.find("millimetres", (0, 40, 710, 140)))
-        app.expect("source: recording")
-        screen.key("ctrl+s")
-        screen.find("Cancel")
-        screen.type(str(tmp_path / "right.hands"))
-        screen.key("Return")
+        app.ui.click("notices/Read it in millimetres")
+        app.ui.see("health", "No finding")
+        app.ui.key("ctrl+s")
+        app.ui.answer_dialog(tmp_path / "right.hands")
         app.expect("note: Saved .*right.hands")
     checked = report("check", tmp_path / "right.hands")
     assert (codes(checked), len(checked["markers"]), len(intervals(tmp_path / "right.hands"))) == ([], 1, 1)

@@ -9,7 +9,8 @@ from generated_rigs import Glb, decorated, hand
 from harness import HANDSCOPE, refusal, report, run
 from PIL import Image
 from screen import pixels_near
-from test_window import RIG_PANEL, open_window
+from test_window import open_window, picture
+from waiting import eventually
 
 SECRET = b"the secret of a private note"
 SPELLINGS = {
@@ -69,7 +70,9 @@ def touches(calls, word):
     return [
         call
         for call, name in named
-        if word in name or "door/" in name or (("link-" in name or "door" in name) and not any(w in call for w in looks))
+        if word in name
+        or "door/" in name
+        or (("link-" in name or "door" in name) and not any(w in call for w in looks))
     ]
 
 
@@ -166,28 +169,22 @@ def test_no_output_overwrites_a_file_that_the_model_was_read_from(private, tmp_p
     assert Image.open(skin).size == (8, 8)
 
 
-def allow(screen, folder):
-    screen.find("Cancel")
-    screen.type(str(folder))
-    screen.key("Return")
-
-
 def test_a_button_allows_a_folder(private, screen, tmp_path):
     def red_pixels():
-        return len(pixels_near(screen.capture().crop((0, 140, 535, 445)), (220, 30, 30), 35)[0])
+        return len(pixels_near(picture(screen, app), (220, 30, 30), 35)[0])
 
     with open_window(screen, tmp_path, with_texture(tmp_path, "../private/skin.png"), "--at", 0.3) as app:
         app.await_state("model", "hand.glb")
-        screen.click(*screen.find("Findings", RIG_PANEL))
-        button = screen.find("Allow", RIG_PANEL)
+        app.ui.click("rig/findings")
+        app.ui.find("rig/Allow a folder...")
         assert red_pixels() < 100
-        screen.click(*button)
-        allow(screen, private)
+        app.ui.click("rig/Allow a folder...")
+        app.ui.answer_dialog(private)
         app.expect("note: Reloaded hand.glb.")
-        screen.find("Nothing", RIG_PANEL)
-        assert red_pixels() > 500
+        app.ui.see("rig", "Nothing is wrong")
+        eventually(lambda: red_pixels() > 500, "the texture")
     with open_window(screen, tmp_path, with_buffer(tmp_path, "../private/note.txt"), "--source", "sim") as app:
         app.expect("error: .*note.txt lies outside.*")
-        screen.click(*screen.find("Allow", (0, 40, 540, 200)))
-        allow(screen, private)
+        app.ui.click("notices/Allow a folder...")
+        app.ui.answer_dialog(private)
         app.expect("model: hand.glb")

@@ -9,13 +9,16 @@ import subprocess
 import sys
 
 import pytest
-from harness import HANDSCOPE, OWN_HAND, eventually, refusal, report, run, unavailable
+from harness import HANDSCOPE, OWN_HAND, refusal, report, run, unavailable
+from waiting import eventually
 
 FORMATS = pytest.mark.parametrize("suffix", [".hands", ".csv"])
 
 
 def start(*arguments):
-    return subprocess.Popen([HANDSCOPE, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        [HANDSCOPE, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
 
 
 def names_in(folder):

@@ -11,7 +11,8 @@ import time
 from contextlib import closing
 
 import pytest
-from harness import HANDSCOPE, ROOT, eventually, read_csv, refusal, report, run, unavailable
+from harness import HANDSCOPE, ROOT, read_csv, refusal, report, run, unavailable
+from waiting import eventually
 
 
 def write_csv(path, rows, **dialect):

@@ -7,10 +7,11 @@ import sys
 
 import pytest
 from generated_rigs import Glb
-from harness import HANDSCOPE, IS_SANITIZED, OWN_HAND, eventually, node, refusal, report
+from harness import HANDSCOPE, IS_SANITIZED, OWN_HAND, node, refusal, report
 from PIL import Image
 from test_rigs import any_report, edited_glb, glb_json
-from test_window import RIG_PANEL, open_window
+from test_window import open_window, picture
+from waiting import eventually
 
 
 @pytest.mark.parametrize("unit", [1, 0.01, 0.001, 100, 0.0254])
@@ -39,7 +40,9 @@ def test_a_repaired_vrm_does_not_claim_to_be_one(rigs, tmp_path, name):
     before, after = glb_json(source), glb_json(tmp_path / "fixed.glb")
     assert not {"VRM", "VRMC_vrm"} & {*after.get("extensions", {}), *after["extensionsUsed"]}
     meta = next(iter(before["extensions"].values()))["meta"]
-    assert after["asset"]["extras"]["sourceMeta"] == {k: v for k, v in meta.items() if k not in ("texture", "thumbnailImage")}
+    assert after["asset"]["extras"]["sourceMeta"] == {
+        k: v for k, v in meta.items() if k not in ("texture", "thumbnailImage")
+    }
 
 
 def swap(bones, first, second):
@@ -119,51 +122,47 @@ def test_another_formats_texture_goes_in_as_it_is_unless_it_is_damaged(rigs, tmp
     assert (result["embedded"], "damaged JPEG" in " ".join(result["left_behind"])) == ([], True)
 
 
-def choose_bone(screen, app, joint, shown, search):
-    """Through the drop-down that now shows `shown`."""
-    screen.click(*screen.find(shown, (660, 200, 1000, 640)))
+def choose_bone(app, joint, bone):
+    app.ui.click(f"rig/bone of {joint}")
     app.expect(f"chosen: right {joint} = .*")
-    screen.type(search)
-    x, y = screen.find("No", (680, 200, 1000, 720))
-    screen.click(x, y + 22)
+    app.ui.type(bone)
+    eventually(lambda: not app.ui.get("bone menu/RightHand"), "the search to narrow the list")
+    app.ui.click(f"bone menu/{bone}")
 
 
 def test_the_panel_calls_a_crossed_map_an_error_and_undo_takes_the_weights_back(screen, tmp_path):
     model = shutil.copy(OWN_HAND, tmp_path / "glove.glb")
     with open_window(screen, tmp_path, model, "--at", 0.3) as app:
         app.await_state("model", "glove.glb")
-        choose_bone(screen, app, "index_proximal", "RightIndexProximal", "middleprox")
+        choose_bone(app, "index_proximal", "RightMiddleProximal")
         app.expect("chosen: right index_proximal = RightMiddleProximal")
-        screen.move(300, 80)
-        screen.find("mangle", RIG_PANEL)
-        screen.find("Fails", RIG_PANEL)
-        screen.click(*screen.find("Repair", RIG_PANEL))
-        screen.find("first", RIG_PANEL)
-        screen.key("ctrl+z")
+        app.ui.see("rig", "mangle", "Fails")
+        app.ui.click("rig/Repair")
+        app.ui.see("rig", "Put the bone map right first")
+        app.ui.key("ctrl+z")
         app.expect("chosen: right index_proximal = RightIndexProximal")
-        screen.find("Works", RIG_PANEL)
+        app.ui.see("rig", "Works")
 
 
 def test_after_undo_the_weights_are_those_of_the_bone_in_the_row(screen, tmp_path):
     def painted():
-        screen.move(300, 80)
+        app.ui.move(300, 80)
         eventually(lambda: app.latest("drawing") == "stopped")
-        return screen.capture().crop((0, 140, 535, 445)).tobytes()
+        return picture(screen, app).tobytes()
 
     with open_window(screen, tmp_path, shutil.copy(OWN_HAND, tmp_path / "glove.glb"), "--at", 0.3) as app:
         app.await_state("model", "glove.glb")
-        screen.click(*screen.find("Weights", RIG_PANEL))
-        screen.click(*screen.find("Wrist", RIG_PANEL))
+        app.ui.click("rig/Weights")
+        app.ui.click("rig/Wrist")
         app.expect("chosen: right wrist = RightHand")
         before = painted()
-        choose_bone(screen, app, "index_proximal", "RightIndexProximal", "middleprox")
+        choose_bone(app, "index_proximal", "RightMiddleProximal")
         app.expect("chosen: right index_proximal = RightMiddleProximal")
-        screen.key("ctrl+z")
+        app.ui.key("ctrl+z")
         app.expect("chosen: right index_proximal = RightIndexProximal")
         after_undo = painted()
-        for name in ("Wrist", "Index"):
-            x, y = screen.find(name, (545, 200, 700, 640))
-            screen.click(x, y + (0 if name == "Wrist" else 18))
+        app.ui.click("rig/Wrist")
+        app.ui.click("rig/Index proximal")
         app.expect("chosen: right wrist = RightHand")
         app.expect("chosen: right index_proximal = RightIndexProximal")
         assert before != after_undo == painted()
@@ -177,12 +176,11 @@ def test_the_repair_button_checks_what_it_wrote(screen, tmp_path):
         each.pop("skin", None)
     with open_window(screen, tmp_path, glb.write(tmp_path / "bare.glb"), "--at", 0.3) as app:
         app.await_state("model", "bare.glb")
-        screen.click(*screen.find("Repair", RIG_PANEL))
-        screen.click(*screen.find("repaired", RIG_PANEL))
-        screen.find("Cancel")
-        screen.key("Return")
+        app.ui.click("rig/Repair")
+        app.ui.click("rig/Save repaired copy")
+        app.ui.answer_dialog()
         assert app.expect("(.*): Saved the repaired model as bare-fixed.glb.(.*)").groups() == (
             "error",
             " It still has errors that repair cannot mend.",
         )
-        screen.find("no-skin", RIG_PANEL)
+        app.ui.see("rig", "no-skin")

@@ -12,9 +12,10 @@ from pathlib import Path
 
 import pytest
 from generated_rigs import Glb, decorated, hand
-from harness import HANDSCOPE, OWN_HAND, eventually, node, refusal, report, run
+from harness import HANDSCOPE, OWN_HAND, node, refusal, report, run
 from PIL import Image, ImageChops
 from screen import pixels_near
+from waiting import eventually
 
 
 def glb_json(path):

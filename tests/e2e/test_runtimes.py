@@ -7,8 +7,9 @@ import time
 
 import pytest
 from conftest import HANDS, HEADLESS, VULKAN
-from harness import HANDSCOPE, IS_SANITIZED, OWN_HAND, VALIDATION, App, eventually, read_csv, refusal, report, run
+from harness import HANDSCOPE, IS_SANITIZED, OWN_HAND, VALIDATION, App, read_csv, refusal, report, run
 from test_rigs import edited_glb
+from waiting import eventually
 
 STEPS = [
     "loader and runtime found",
@@ -164,19 +165,19 @@ def test_a_runtime_that_hangs_cannot_keep_us_from_exiting(runtime):
 
 
 def live_window(screen, folder, *arguments, **options):
-    return App(folder, "--size", "1280x720", *arguments, env=screen.env, **options)
+    return App(folder, "--size", "1280x720", *arguments, screen=screen, **options)
 
 
 def test_the_window_lives_through_a_whole_session_life_cycle(runtime, screen, tmp_path):
     runtime.set(extensions=HANDS + HEADLESS + VULKAN + EXTRAS, headset=False, hands="pinching")
     with live_window(screen, tmp_path, "--panel", "pinch") as app:
         app.expect("source: simulator")
-        screen.find("headset", (0, 40, 715, 75))
-        screen.click(*screen.find("monado", (720, 40, 1280, 720)))
+        app.ui.see("notices", "headset")
+        app.ui.click("pinch/monado")
         app.expect("thresholds: center 20 40")
         runtime.set(headset=True)
         app.expect("right pinch: press 1")
-        screen.find("interaction", (720, 40, 1280, 720))
+        app.ui.see("pinch", "interaction")
         presses = 1
         for loss, recovery in [
             ({"state": "visible"}, {"state": "focused"}),
@@ -193,13 +194,12 @@ def test_the_window_lives_through_a_whole_session_life_cycle(runtime, screen, tm
             app.expect(f"right pinch: press {presses}")
         assert (app.latest("source"), app.latest("thresholds")) == ("live", "center 20 40")
 
-        screen.key("5")
-        panel = (720, 40, 1280, 720)
-        screen.click(*screen.find("conforming", panel))
+        app.ui.key("5")
+        app.ui.click("runtime/conforming")
         eventually(lambda: "range conforming" in runtime.log)
-        screen.click(*screen.find("controller", panel))
+        app.ui.click("runtime/controller")
         app.expect("right hand: inactive")
-        screen.click(*screen.find("Copy", panel))
+        app.ui.click("runtime/Copy as text")
         copied = eventually(lambda: screen.tool("xclip", "-o", "-selection", "clipboard")).decode()
         for fact in (
             "FAIL  hand active",
@@ -218,7 +218,7 @@ def test_the_window_lives_through_a_whole_session_life_cycle(runtime, screen, tm
         assert runtime.log.count("session vulkan_enable2") == sessions, (
             "a runtime that asked us to leave is not started again"
         )
-        screen.click(*screen.find("Reconnect", panel))
+        app.ui.click("runtime/Reconnect")
         app.expect("session: FOCUSED")
 
 

@@ -3,46 +3,33 @@
 import json
 import time
 
-from harness import eventually, read_csv, report, run
+from harness import read_csv, report, run
 from test_recordings import write_csv
-from test_window import PANEL, open_window
-
-TRANSPORT = (0, 480, 715, 516)
-RULER_Y, RIGHT_STRIP_Y = 528, 570
-
-
-def x_of(seconds, length):
-    return 80 + 626 * seconds / length
-
-
-def drag_with(screen, key, start, end):
-    screen.tool("xdotool", "keydown", key)
-    screen.drag(start, end)
-    screen.tool("xdotool", "keyup", key)
+from test_window import open_window
+from waiting import eventually
 
 
 def test_a_live_fault_is_caught_by_pausing_and_saved(screen, runtime, tmp_path):
     with open_window(screen, tmp_path, "--source", "xr", "--no-headset-view", "--panel", "health") as app:
         app.await_state("session", "FOCUSED")
-        screen.click(*screen.find("Record", (1000, 0, 1280, 40)))
+        app.ui.click("status/Record")
         recording = app.expect("recording to: (.+)")[1]
-        screen.key("m")
+        app.ui.key("m")
         app.expect("markers: 1")
         runtime.set(state="visible")
-        screen.find("tracking", PANEL)
+        app.ui.see("health", "tracking-loss")
         runtime.set(state="focused")
         app.await_state("session", "FOCUSED")
-        screen.click(*screen.find("tracking", PANEL))
+        app.ui.click("health/tracking-loss")
         app.expect("source: live, paused")
         lost_at = float(app.expect("position: (.+)")[1])
-        screen.find("past", (0, 40, 710, 80))
-        screen.key("ctrl+s")
-        screen.find("Cancel")
-        screen.key("Return")
+        app.ui.see("notices", "past")
+        app.ui.key("ctrl+s")
+        app.ui.answer_dialog()
         app.expect("note: Saved .* s as .*moment.hands")
-        screen.click(*screen.find("Go", (0, 40, 200, 80)))
+        app.ui.click("notices/Go live")
         app.expect("source: live")
-        screen.key("r")
+        app.ui.key("r")
         app.expect("note: Saved .* s as .*hands-.*")
     moment, whole = report("check", tmp_path / "moment.hands"), report("check", recording)
     assert any(f["code"] == "tracking-loss" and abs(f["start_s"] - lost_at) < 0.002 for f in moment["findings"])
@@ -56,28 +43,26 @@ def test_a_recording_is_scrubbed_labelled_marked_and_cut(screen, tmp_path):
     run("record", take, "--source", "sim", "--seconds", 10)
     with open_window(screen, tmp_path, take, "--at", 0) as app:
         app.await_state("position", "0.000")
-        screen.click(x_of(5, 10), RULER_Y + 32)
+        app.ui.click_at(app.ui.time_at(5, "right"))
         at = float(app.expect(r"position: ([45]\..+)")[1])
-        screen.key("Right")
+        app.ui.key("Right")
         assert round(90 * (float(app.expect("position: (.+)")[1]) - at)) == 1
-        screen.key("m")
+        app.ui.key("m")
         app.expect("markers: 1")
-        screen.drag((x_of(at, 10), RULER_Y), (x_of(at, 10), RULER_Y), button=3)
-        screen.find("Remove", (300, 300, 715, 720))
-        screen.type("50% ##odd")
-        screen.key("Return")
-        drag_with(screen, "ctrl", (x_of(2.5, 10), RIGHT_STRIP_Y), (x_of(4, 10), RIGHT_STRIP_Y))
+        app.ui.click_at(app.ui.time_at(at), button=3)
+        app.ui.find("timeline/Remove the marker")
+        app.ui.type("50% ##odd", "Return")
+        eventually(lambda: not app.ui.get("timeline/Remove the marker"), "the menu to close")
+        app.ui.drag(app.ui.time_at(2.5, "right"), app.ui.time_at(4, "right"), key="ctrl")
         app.expect("labels: 1")
-        drag_with(screen, "shift", (x_of(2, 10), RULER_Y), (x_of(6, 10), RULER_Y))
+        app.ui.drag(app.ui.time_at(2), app.ui.time_at(6), key="shift")
         app.expect(r"selection: [12]\.\d+ [56]\.\d+")
-        screen.click(*screen.find("Save", TRANSPORT))
-        screen.find("Cancel")
-        screen.type("part.csv")
-        screen.key("Return")
+        app.ui.click("timeline/Save...")
+        app.ui.answer_dialog("part.csv")
         app.expect("note: Saved 4.0 s as .*part.csv")
-        screen.click(*screen.find("Pinch", TRANSPORT))
-        screen.click(*screen.find("Radius", (440, 200, 715, 720)))
-        screen.find("index", (80, 595, 400, 625))
+        app.ui.click("timeline/plot")
+        app.ui.click("timeline/Radius")
+        app.ui.see("timeline", "index tip")
     assert [marker["text"] for marker in report("check", take)["markers"]] == ["50% ##odd"]
     details = json.loads(read_csv(tmp_path / "part.csv")[-1]["recording_details"])
     label = details["labels"]["pinches"][0]
@@ -92,12 +77,13 @@ def test_a_finding_jumps_to_its_time_and_joint_and_two_recordings_compare(screen
             row["radius"] = "-1"
     with open_window(screen, tmp_path, write_csv(tmp_path / "faulty.csv", rows), simulated) as app:
         app.expect("compared: simulated.csv")
-        screen.find("bad-radius", PANEL)
-        screen.click(*screen.find("Findings", PANEL))
-        screen.click(*screen.find("Impossible", PANEL))
+        app.ui.see("health", "bad-radius")
+        app.ui.click("health/Findings")
+        app.ui.see("health", "Impossible")
+        app.ui.click("health/bad-radius")
         app.await_state("position", "6.000")
         app.await_state("chosen", "left ring_distal = LeftRingDistal")
-        screen.key("m")
+        app.ui.key("m")
         app.expect("markers: 1")
     kept = app.expect("handscope: your markers and labels are kept in (.+)")[1]
     assert report("check", kept)["markers"] == [{"time_s": 6.0, "text": "Marker 1"}]
@@ -107,16 +93,16 @@ def test_the_window_remembers_and_leaves_a_broken_settings_file_alone(screen, tm
     stored = tmp_path / "config/handscope/settings.json"
     with open_window(screen, tmp_path, simulated, "--at", 1) as app:
         app.await_state("source", "recording, paused")
-        screen.click(*screen.find("Left", PANEL))
+        app.ui.click("joints/Left")
         app.expect("chosen: left .*")
-        screen.key("4")
-        screen.find("Compare", PANEL)
+        app.ui.key("4")
+        app.ui.find("health/Compare")
     with open_window(screen, tmp_path, "--source", "sim") as app:
         app.expect("chosen: left .*")
-        screen.find("Compare", PANEL)
-        screen.click(*screen.find("File", (0, 0, 200, 40)))
-        screen.click(*screen.find("Recent", (0, 30, 300, 150)))
-        screen.click(*screen.find("simulated.", (200, 40, 600, 120)))
+        app.ui.find("health/Compare")
+        app.ui.click("menu/File")
+        app.ui.move(*app.ui.find("menu/Recent").centre)
+        app.ui.click("menu/simulated.csv")
         app.expect("source: recording")
     stored.write_text("{oops")
     with open_window(screen, tmp_path, "--source", "sim") as app:
@@ -127,11 +113,11 @@ def test_the_window_remembers_and_leaves_a_broken_settings_file_alone(screen, tm
 def test_a_paused_window_draws_nothing_even_with_a_session_running(screen, runtime, tmp_path):
     with open_window(screen, tmp_path, "--source", "xr", "--no-headset-view") as app:
         app.await_state("right hand", "tracked")
-        screen.key("space")
+        app.ui.key("space")
         app.expect("source: live, paused")
         eventually(lambda: app.latest("drawing") == "stopped", "the drawing to stop")
         count = app.log.count("drawing:")
         time.sleep(1)
         assert app.log.count("drawing:") == count
-        screen.move(200, 200)
+        app.ui.move(200, 200)
         eventually(lambda: app.log.count("drawing:") > count, "input to wake the window")

@@ -5,83 +5,88 @@ import shutil
 import time
 
 import xdnd
-from harness import OWN_HAND, App, eventually, report
+from harness import OWN_HAND, App, report
 from PIL import ImageChops
-from screen import pixels_near
+from screen import pixels_near, read_text
 from test_rigs import edited_glb
+from waiting import eventually
 
-VIEW = (0, 140, 535, 445)
-PANEL = (720, 40, 1280, 720)
-RIG_PANEL = (545, 40, 1280, 720)
-PLOT = (80, 600, 715, 720)
-RELEASE = (250, 189, 66)
 CHOSEN = (84, 173, 255)
 
 
 def open_window(screen, folder, *arguments):
-    app = App(folder, "--size", "1280x720", *arguments, env=screen.env)
+    app = App(folder, "--size", "1280x720", *arguments, screen=screen)
     screen.window()
-    screen.move(300, 80)
+    app.ui.move(300, 80)
     return app
 
 
-def still_view(screen):
+def picture(screen, app):
+    """The 3D view, without the labels and buttons at its edges."""
+    left, top, right, bottom = app.ui.find("view/scene").box
+    return screen.capture().crop((left, top + 66, right, bottom - 30))
+
+
+def still_picture(screen, app):
     def settled():
-        before = screen.capture().crop(VIEW)
+        before = picture(screen, app)
         time.sleep(0.4)
-        return not ImageChops.difference(before, screen.capture().crop(VIEW)).getbbox() and before
+        return not differs(before, picture(screen, app)) and before
 
     return eventually(settled, "the view to come to rest")
+
+
+def differs(before, after):
+    return before.size != after.size or ImageChops.difference(before, after).getbbox()
 
 
 def test_joints_camera_and_thresholds_by_mouse_and_keys(screen, tmp_path):
     with open_window(screen, tmp_path, "--at", 0.3) as app:
         app.await_state("source", "simulator, paused")
-        screen.click(*screen.find("Wrist", PANEL))
+        app.ui.click("joints/Wrist")
         app.expect("chosen: right wrist = RightHand")
-        xs, ys = pixels_near(still_view(screen), CHOSEN, 25)
-        assert len(xs) > 5, "the chosen joint is marked in the view"
-        screen.click(20, 160)
+        assert len(pixels_near(still_picture(screen, app), CHOSEN, 25)[0]) > 5, "the chosen joint is marked in the view"
+        scene = app.ui.find("view/scene")
+        app.ui.click_at(scene.at(0.03, 0.2))
         app.expect("chosen: right none = none")
-        screen.click(xs.mean(), ys.mean() + VIEW[1])
+        app.ui.click("view/right wrist")
         app.expect("chosen: right wrist = RightHand")
 
         for gesture in (
-            lambda: screen.drag((360, 150), (460, 180)),
-            lambda: screen.drag((360, 150), (300, 150), button=3),
+            lambda: app.ui.drag(scene.at(0.5, 0.2), scene.at(0.65, 0.3)),
+            lambda: app.ui.drag(scene.at(0.5, 0.2), scene.at(0.4, 0.2), button=3),
             lambda: screen.tool("xdotool", "click", "--repeat", 3, 4),
-            lambda: screen.key("f"),
+            lambda: app.ui.key("f"),
         ):
-            before = still_view(screen)
+            before = still_picture(screen, app)
             gesture()
-            eventually(lambda before=before: ImageChops.difference(before, screen.capture().crop(VIEW)).getbbox())
+            eventually(lambda before=before: differs(before, picture(screen, app)))
 
-        _, ys = pixels_near(screen.capture().crop(PLOT).crop((300, 0, 600, 120)), RELEASE, 40)
-        y = PLOT[1] + ys.mean()
-        screen.drag((400, y), (400, y - 20))
-        assert 55 < float(eventually(lambda: app.latest("thresholds").split()[2])) < 75
-        screen.key("2")
-        screen.click(*screen.find("ultraleap", PANEL))
+        x, y = app.ui.find("timeline/release line").centre
+        app.ui.drag((x, y), (x, y - 20))
+        assert 55 < float(app.latest("thresholds").split()[2]) < 75
+        app.ui.key("2")
+        app.ui.click("pinch/ultraleap")
         app.expect("thresholds: center 18 24")
-        screen.key("space")
+        app.ui.key("space")
         app.expect("source: simulator")
-        screen.key("ctrl+q")
+        app.ui.key("ctrl+q")
         assert app.process.wait(20) == 0
 
 
 def test_resizing_and_minimising(screen, tmp_path):
-    with open_window(screen, tmp_path, "--source", "sim"):
+    with open_window(screen, tmp_path, "--source", "sim") as app:
         window = screen.window()
         for size in [(40, 30), (700, 790), (1400, 800)]:
             screen.tool("xdotool", "windowsize", window, *size)
             time.sleep(0.5)
-        assert screen.find("Joints")[0] > 830
+        eventually(lambda: app.ui.find("tabs/Joints").centre[0] > 830, "the panels to follow the edge")
         screen.tool("xdotool", "windowminimize", "--sync", window)
         time.sleep(0.5)
         screen.tool("xdotool", "windowactivate", "--sync", window)
-        screen.find("Joints")
-        before = screen.capture().crop(VIEW)
-        eventually(lambda: ImageChops.difference(before, screen.capture().crop(VIEW)).getbbox(), "the hands to move")
+        eventually(lambda: "Joints" in read_text(screen.capture()), "the window to be legible again")
+        before = picture(screen, app)
+        eventually(lambda: differs(before, picture(screen, app)), "the hands to move")
 
 
 def test_files_open_by_dropping_and_from_the_menu_and_bad_ones_change_nothing(screen, tmp_path, simulated):
@@ -91,23 +96,21 @@ def test_files_open_by_dropping_and_from_the_menu_and_bad_ones_change_nothing(sc
     (tmp_path / "bad.glb").write_bytes(OWN_HAND.read_bytes()[:500])
     with open_window(screen, tmp_path, simulated, "--at", 1) as app:
         app.await_state("source", "recording, paused")
-        screen.find("simulated", (0, 40, 710, 75))
+        app.ui.see("notices", "simulated")
         xdnd.drop(screen.env["DISPLAY"], screen.window(), model)
         app.expect("model: my hand.glb")
         xdnd.drop(screen.env["DISPLAY"], screen.window(), tmp_path / "bad.glb")
         app.expect("error: .*bad.glb.*cut short.*")
-        screen.click(*screen.find("File", (0, 0, 200, 40)))
-        screen.click(*screen.find("Open", (0, 30, 300, 130)))
-        screen.find("Cancel")
-        screen.type("bad.csv")
-        screen.key("Return")
+        app.ui.click("menu/File")
+        app.ui.click("menu/Open...")
+        app.ui.answer_dialog("bad.csv")
         app.expect("error: .*bad.csv: line 1: no header.*")
-        screen.find("header")
+        app.ui.see("notices", "header")
         assert (app.latest("model"), app.latest("source")) == ("my hand.glb", "recording, paused")
 
         edited_glb(OWN_HAND, model, lambda document: document["nodes"][0].update(name="Renamed"))
         app.expect("note: Reloaded my hand.glb.")
-        screen.click(*screen.find("Wrist", PANEL))
+        app.ui.click("joints/Wrist")
         app.expect("chosen: right wrist = Renamed")
 
 
@@ -119,44 +122,44 @@ def test_a_rig_is_remapped_saved_and_repaired(screen, tmp_path):
     model = edited_glb(OWN_HAND, tmp_path / "glove.glb", rename)
     with open_window(screen, tmp_path, model, "--at", 0.3) as app:
         app.await_state("model", "glove.glb")
-        screen.find("Fails", RIG_PANEL)
-        screen.click(*screen.find("missing", RIG_PANEL))
+        app.ui.see("rig", "Fails")
+        assert app.ui.find("rig/bone of palm").text == "missing"
+        app.ui.click("rig/bone of palm")
         app.expect("chosen: right palm = none")
-        screen.type("spa")
-        x, y = screen.find("No", (680, 200, 1000, 400))
-        screen.click(x, y + 22)
+        app.ui.type("spa")
+        eventually(lambda: not app.ui.get("bone menu/Carpus"), "the search to narrow the list")
+        app.ui.click("bone menu/Spare")
         app.expect("chosen: right palm = Spare")
         app.await_state("drawing", "stopped")
-        screen.key("ctrl+z")
+        app.ui.key("ctrl+z")
         app.expect("chosen: right palm = none")
-        screen.key("ctrl+y")
+        app.ui.key("ctrl+y")
         app.expect("chosen: right palm = Spare")
 
-        xs, ys = pixels_near(still_view(screen), CHOSEN, 25)
-        screen.key("ctrl+z")
+        still_picture(screen, app)
+        spare = app.ui.find("view/right Spare").centre
+        app.ui.key("ctrl+z")
         app.expect("chosen: right palm = none")
-        screen.click(*screen.find("Pick", RIG_PANEL))
-        screen.find("Click", RIG_PANEL)
-        screen.click(xs.mean(), ys.mean() + VIEW[1])
+        app.ui.click("rig/Pick its bone")
+        app.ui.see("rig", "Click the bone")
+        app.ui.click_at(spare)
         app.expect("chosen: right palm = Spare")
 
-        screen.click(*screen.find("Carpus", (1035, 200, 1280, 400)))
+        app.ui.click("bone tree/Carpus")
         app.expect("chosen: right wrist = Carpus")
-        screen.click(*screen.find("Weights", RIG_PANEL))
-        eventually(lambda: len(pixels_near(screen.capture().crop(VIEW), (225, 205, 125), 35)[0]) > 500, "the weights")
-        screen.click(*screen.find("Wiggle", RIG_PANEL))
+        app.ui.click("rig/Weights")
+        eventually(lambda: len(pixels_near(picture(screen, app), (225, 205, 125), 35)[0]) > 500, "the weights")
+        app.ui.click("rig/Wiggle")
         app.expect("source: wiggle")
-        screen.click(*screen.find("Side", RIG_PANEL))
-        screen.find("wanted", (0, 70, 540, 200))
+        app.ui.click("rig/Side by side")
+        app.ui.see("view", "wanted")
 
-        screen.click(*screen.find("Save", RIG_PANEL))
-        screen.find("Cancel")
-        screen.key("Return")
+        app.ui.click("rig/Save map")
+        app.ui.answer_dialog()
         app.expect("note: Saved the bone map as glove.map.json.")
-        screen.click(*screen.find("Repair", RIG_PANEL))
-        screen.click(*screen.find("repaired", RIG_PANEL))
-        screen.find("Cancel")
-        screen.key("Return")
+        app.ui.click("rig/Repair")
+        app.ui.click("rig/Save repaired copy")
+        app.ui.answer_dialog()
         app.expect("note: Saved the repaired model as glove-fixed.glb.")
     assert json.loads((tmp_path / "glove.map.json").read_text())["hands"]["right"]["bones"]["palm"] == "Spare"
     assert report("rig", tmp_path / "glove-fixed.glb")["findings"] == []

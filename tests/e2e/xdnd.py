@@ -3,7 +3,7 @@
 import ctypes
 import struct
 
-from harness import eventually
+from waiting import eventually
 
 CLIENT_MESSAGE, SELECTION_REQUEST, SELECTION_NOTIFY = 33, 30, 31
 EVENT_SIZE = 192

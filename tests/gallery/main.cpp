@@ -1,4 +1,4 @@
-#include "app/workspace/loaded_model.hpp"
+#include "app/inspection/loaded_model.hpp"
 #include "core/base/error.hpp"
 #include "core/import/import.hpp"
 #include "core/retarget/retargeter.hpp"

@@ -1,6 +1,6 @@
 #include "tests/support/fixtures.hpp"
 
-#include "app/workspace/loaded_model.hpp"
+#include "app/inspection/loaded_model.hpp"
 #include "core/base/error.hpp"
 
 #include <nlohmann/json.hpp>

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/hand/frame.hpp"
+
+#include <vector>
+
+namespace handscope {
+
+enum class Quantity : std::uint8_t { position, orientation, linear_velocity, angular_velocity, radius, bone_length };
+
+struct QuantityFormat {
+    std::string_view title;
+    std::string_view unit;
+    int components;
+    int decimals;
+};
+inline constexpr EnumArray<Quantity, QuantityFormat> quantity_formats{{{{"Position", "m", 3, 4},
+                                                                        {"Orientation", "", 4, 3},
+                                                                        {"Velocity", "m/s", 3, 3},
+                                                                        {"Angular velocity", "rad/s", 3, 2},
+                                                                        {"Radius", "mm", 1, 1},
+                                                                        {"Bone length", "mm", 1, 1}}}};
+inline constexpr std::array<std::string_view, 4> component_names{"x", "y", "z", "w"};
+
+struct JointQuantity {
+    Side side = Side::right;
+    Joint joint = Joint::index_tip;
+    Quantity quantity = Quantity::position;
+    bool humanoid_axes = false;
+
+    bool operator==(const JointQuantity&) const = default;
+};
+
+/// As reported, NaN included, but only under its own VALID bit.
+std::optional<glm::vec4> value_of(const Frame& frame, const JointQuantity& what);
+
+/// One quantity over time, with NaN where there is no value.
+struct JointSeries {
+    JointQuantity what;
+    std::vector<Time> times;
+    std::array<std::vector<float>, 4> components;
+
+    void add(const Frame& frame);
+    void append(const JointSeries& later);
+    void drop_before(Time time);
+};
+
+} // namespace handscope
