@@ -59,7 +59,6 @@ class Remote:
 def start(folder, *arguments, **options):
     app = App(folder, "--source", "xr", "--size", "1100x640", *arguments, screen=SCREEN, env=CORE_VALIDATION, **options)
     SCREEN.tool("xdotool", "windowmove", SCREEN.window(), 0, 1000)
-    app.ui.origin = (0, 1000)
     return app
 
 

@@ -53,8 +53,10 @@ class Screen:
         return Image.frombytes("RGB", header[4:6], pixels, "raw", "BGR" if header[11] == 24 else "BGRX", header[12])
 
     def key(self, *keys):
-        if keys:
-            self.tool("xdotool", "key", "--delay", 120, *keys)
+        """As a person does, it lets go of the modifiers last."""
+        for *modifiers, key in (chord.split("+") for chord in keys):
+            down, up = ([word for held in modifiers for word in (verb, held)] for verb in ("keydown", "keyup"))
+            self.tool("xdotool", *down, "key", "--delay", 60, key, *up)
 
     def type(self, text):
         self.tool("xdotool", "type", "--delay", 5, text)

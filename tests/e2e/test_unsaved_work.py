@@ -43,6 +43,7 @@ def hang_up(screen, app):
     assert app.process.wait(30) == 0
 
 
+# These end the process on the spot. It writes its settings once a second.
 def kill(screen, app):
     time.sleep(2)
     app.process.kill()
@@ -50,6 +51,7 @@ def kill(screen, app):
 
 
 def lose_the_surface(screen, app):
+    time.sleep(2)
     screen.tool("xdotool", "windowclose", screen.window())
     app.process.wait(30)
 

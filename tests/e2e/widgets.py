@@ -33,7 +33,6 @@ class Widgets:
 
     def __init__(self, path, screen=None, has_ended=lambda: False):
         self.path, self.screen, self.has_ended = path, screen, has_ended
-        self.origin = (0, 0)
 
     def all(self):
         lines = self.path.read_text().split("\n")[:-1] if self.path.exists() else []
@@ -56,10 +55,12 @@ class Widgets:
         )
 
     def move(self, x, y):
+        window = self.screen.window()
+
         def has_arrived():
             # The detour makes an event even if the pointer was there before the window.
             for shift in (1, 0):
-                self.screen.tool("xdotool", "mousemove", self.origin[0] + round(x) + shift, self.origin[1] + round(y))
+                self.screen.tool("xdotool", "mousemove", "--window", window, round(x) + shift, round(y))
             return eventually(lambda: self.find("input/pointer").box[:2] == (round(x), round(y)), give_up_after=2)
 
         eventually(has_arrived, "the window to see the pointer")
