@@ -2,14 +2,15 @@
 
 usage: check_sources.py CACHE_FOLDER
 
-It reads the finished release build. A check that passed is remembered by its command, its tools and
-the content of every project file that the source includes.
+It reads the finished release build, and takes each unity group as one source. A check that passed is
+remembered by its command, its tools and the content of every project file that the source includes.
 """
 
 import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -29,6 +30,10 @@ class Check:
     inputs: list[Path]
 
 
+def is_ours(path: Path) -> bool:
+    return ROOT in path.parents and DEPS not in path.parents and BUILD not in path.parents
+
+
 def included_files() -> dict[Path, list[Path]]:
     """For each object file, the project files that went into it."""
     listing = subprocess.check_output([DEPS / "env/bin/ninja", "-C", BUILD, "-t", "deps"], text=True)
@@ -36,7 +41,7 @@ def included_files() -> dict[Path, list[Path]]:
     for block in listing.strip().split("\n\n"):
         head, *lines = block.splitlines()
         paths = (Path(os.path.normpath(BUILD / line.strip())) for line in lines)
-        files[BUILD / head.split(":")[0]] = sorted({p for p in paths if ROOT in p.parents and DEPS not in p.parents})
+        files[BUILD / head.split(":")[0]] = sorted({p for p in paths if is_ours(p)})
     return files
 
 
@@ -55,21 +60,25 @@ def plan_checks() -> list[Check]:
     checks = []
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         source = Path(entry["file"])
-        if BUILD in source.parents:
+        output = (BUILD / entry["output"]).relative_to(BUILD)
+        if BUILD in source.parents and source.parent.name != "Unity":
             continue
         name = source.relative_to(ROOT)
-        inputs = includes[BUILD / entry["output"]]
+        inputs = includes[BUILD / output]
+        for header in re.findall(r"-include (\S+cmake_pch.hxx)", entry["command"]):
+            inputs = inputs + includes[Path(header + ".gch")]
         options = compiler_options(entry["command"])
         tidy = [str(DEPS / "lint/bin/clang-tidy"), "--quiet", str(source), "--", *options]
         tidy += [f"--gcc-install-dir={gcc}", f"--sysroot={sysroot}", f"--target={gcc.parent.name}"]
         tidy += ["-Wno-deprecated-declarations"]  # GCC reports ours; clang also reports RapidCheck's
         checks.append(Check(f"clang-tidy {name}", tidy, [*inputs, ROOT / ".clang-tidy"]))
-        if name.parts[0] != "tests":
+        if output.parts[0] != "tests":
             mingw = [str(DEPS / "windows/bin/x86_64-w64-mingw32-g++"), *options, "-DNOMINMAX", "-DWIN32_LEAN_AND_MEAN"]
             # The layer is small enough to compile in full.
-            depth = ["-c", "-o", os.devnull] if name.parts[:2] == ("app", "layer") else ["-fsyntax-only"]
+            depth = ["-c", "-o", os.devnull] if output.parts[:2] == ("app", "layer") else ["-fsyntax-only"]
             checks.append(Check(f"Windows {name}", [*mingw, *depth, str(source)], inputs))
-    return checks
+    # The longest first, so that no core idles at the end.
+    return sorted(checks, key=lambda check: -len(check.inputs))
 
 
 @functools.cache

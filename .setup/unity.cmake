@@ -14,7 +14,7 @@ function(handscope_unity target)
   endforeach()
 endfunction()
 
-# For code that runs once for a click or a picture, and never once for each frame of a recording.
+# For code whose time goes on calls into the layers below it, and not on loops of its own.
 function(handscope_optimise_lightly target)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

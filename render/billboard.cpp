@@ -4,7 +4,7 @@ namespace handscope::render {
 
 namespace {
 
-/// Two frames of two eyes.
+/// One for each eye of the two frames that can be in flight.
 constexpr std::uint32_t strips = 4;
 
 std::uint32_t strip_rows(const Image& image) {

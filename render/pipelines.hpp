@@ -19,7 +19,7 @@ struct DrawConstants {
     std::uint32_t first_matrix = 0;
     std::int32_t weights_of = -1;
     float alpha_cutoff = 0;
-    /// Around a capsule.
+    /// How many sides a capsule has.
     std::int32_t segments = 0;
 };
 

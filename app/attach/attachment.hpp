@@ -26,7 +26,7 @@ public:
     explicit Attachment(Request request);
     ~Attachment() override;
 
-    /// Once. Throws an Error if the program cannot be started.
+    /// Call it once. Throws an Error if the program cannot be started.
     void start();
 
     /// Frames carry the times that the program asked for. None is made up, not even when it ends:

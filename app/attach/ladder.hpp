@@ -5,7 +5,7 @@
 
 namespace handscope::attach {
 
-/// The steps as they read when the deeds are another program's.
+/// The steps' names for the ladder of another program.
 inline constexpr auto step_names = [] {
     auto names = xr::step_names;
     names[xr::Step::runtime] = "instance created";

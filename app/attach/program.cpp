@@ -88,7 +88,7 @@ std::set<int> open_files() {
     for (const auto& entry : std::filesystem::directory_iterator{"/proc/self/fd"}) {
         files.insert(std::stoi(entry.path().filename()));
     }
-    // The listing had one of its own.
+    // The list includes the descriptor that was used to read it, which is closed by now.
     std::erase_if(files, [](int file) { return fcntl(file, F_GETFD) < 0; });
     return files;
 }

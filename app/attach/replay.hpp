@@ -10,7 +10,7 @@ namespace handscope::attach {
 
 struct ReplayOptions {
     std::shared_ptr<const Recording> recording;
-    /// For people.
+    /// Shown in messages.
     std::string name;
     bool loop = false;
     /// One recorded frame for each of the program's frames, whatever its pace.
@@ -90,7 +90,7 @@ private:
     Cursor cursor_;
     /// Where the present pass began. Ticks are counted from here, so that rounding does not add up.
     Mark origin_;
-    /// The next cue's. Empty once the end is on the tape.
+    /// Where the next cue begins. Empty once the end is on the tape.
     std::optional<Mark> next_;
     Time last_interval_;
     bool has_met_damage_ = false;

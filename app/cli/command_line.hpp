@@ -55,10 +55,8 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Target& targ
 }
 
 inline void add_panel_option(CLI::App& command, std::optional<std::string>& panel) {
-    std::vector<std::string> names;
-    for (const ui::PanelEntry& entry : ui::panel_table) {
-        names.emplace_back(entry.name);
-    }
+    std::vector<std::string> names(ui::panel_table.size());
+    std::ranges::transform(ui::panel_table, names.begin(), &ui::PanelEntry::name);
     add_word(command, "--panel", names, [&panel](const std::string& name) { panel = name; }, "The panel to show first");
 }
 

@@ -45,7 +45,7 @@ struct Sample {
     XrBool32 is_focused;
     XrTime time;
     SpaceInfo space;
-    /// The head is its first joint.
+    /// A sample of the head keeps the head's pose in the first joint.
     HandData hand;
 };
 

@@ -95,7 +95,7 @@ public:
         return false;
     }
 
-    // The rest is for the one writer.
+    // Only the inspector, from one thread, calls the functions below.
 
     std::uint32_t size() const { return window_.load().size(); }
 

@@ -93,7 +93,7 @@ AtomicFile::AtomicFile(fs::path path, Overwrite overwrite)
 }
 
 AtomicFile::~AtomicFile() {
-    file_.close();
+    std::ignore = file_.close();
     std::error_code ignored;
     fs::remove(partial_, ignored);
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string_view>
 #include <system_error>
+#include <tuple>
 
 /// What the standard library cannot do with files, for Linux and for Windows.
 namespace handscope {
@@ -14,7 +15,7 @@ public:
     NativeFile() = default;
     NativeFile(const NativeFile&) = delete;
     NativeFile& operator=(const NativeFile&) = delete;
-    ~NativeFile() { close(); }
+    ~NativeFile() { std::ignore = close(); }
 
     /// If the file `like` exists, the new one is from the start as private as that one.
     std::error_code create(const std::filesystem::path& path, const std::filesystem::path& like);

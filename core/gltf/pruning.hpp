@@ -12,7 +12,7 @@ void drop_unused_data(Json& json);
 void drop_unused_materials(Json& json);
 
 /// Calls `visit` on each of a material's references to a texture, those in extensions too.
-/// One that it sets to null is removed.
+/// A reference that `visit` sets to null is removed.
 void visit_textures(Json& material, const std::function<void(Json&)>& visit);
 
 } // namespace handscope::gltf

@@ -19,7 +19,7 @@ std::size_t vertices_in(const Json& json, const Json& primitive) {
     return positions != nullptr ? entry(json, "accessors", *positions).at("count").get<std::size_t>() : 0;
 }
 
-/// Returns its count.
+/// Returns the accessor's number of elements.
 std::size_t check_typed(const Document& document, std::size_t accessor, std::string_view name, const char* type,
                         std::initializer_list<Component> components) {
     const Json& source = entry(document.json, "accessors", accessor);

@@ -136,7 +136,7 @@ void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& d
     constexpr std::string_view remedy = "The rest of the recording is whole. Restore the file from a copy, or keep "
                                         "what is left with handscope convert.";
     for (const Damage& part : damage) {
-        // The hole is no fault of the source's.
+        // A gap that the damage explains is not reported as a gap in tracking too.
         std::erase_if(findings, [&](const HandFinding& finding) {
             return finding.code == FaultCode::frame_gap && finding.start() >= part.start && finding.end() <= part.end;
         });

@@ -69,7 +69,7 @@ bool MotionCheck::check_jump(const Frame& frame, const Reading& reading, FaultLo
     }
     const auto seconds = static_cast<float>(to_seconds(now.time - last->time));
     const float reach = reach_in(seconds, last->velocity) * std::max(now.scale, 1.0F);
-    // A faster hand passes if it was already going that way.
+    // A longer step is no jump if the hand was already moving that way.
     if (glm::length(step) <= reach ||
         glm::distance(step, last->velocity.value_or(glm::vec3{0}) * seconds) <= reach / 2) {
         place_->velocity = step / std::max(seconds, 0.002F);

@@ -136,7 +136,7 @@ std::string simplified_for_assimp(gltf::Document document) {
         }
     }
     for (Json& skin : elements(json, "skins")) {
-        // They are optional, but Assimp crashes without them.
+        // Inverse bind matrices are optional, but Assimp crashes without them.
         if (!skin.contains("inverseBindMatrices")) {
             const std::vector<glm::mat4> identities(skin.at("joints").size(), glm::mat4{1});
             skin["inverseBindMatrices"] =

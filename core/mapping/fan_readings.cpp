@@ -143,7 +143,7 @@ std::vector<NodeIndex> wrist_choices(const Skeleton& skeleton, NodeIndex hub, co
 /// A thumb, or none, and fingers in any order.
 using Choice = std::pair<const Chain*, std::vector<Finger>>;
 
-/// With no wrist yet.
+/// Maps the thumb and the fingers, but not the wrist.
 BoneMap read_digits(const Skeleton& skeleton, const Chain* thumb, std::vector<Finger> row) {
     order_from_thumb(skeleton, thumb, row);
     const std::vector<Digit> digits = identify(skeleton, row);
@@ -209,7 +209,7 @@ void add_choices(const Skeleton& skeleton, const std::vector<Chain>& chains, con
         std::erase_if(row, [&](const Finger& finger) { return finger.chain == thumb; });
         row.resize(std::min<std::size_t>(row.size(), 5));
         std::ranges::sort(row);
-        // Of five, any may be a prop or a sleeve.
+        // With five chains besides the thumb, one is a prop or a sleeve, so each is left out in turn.
         for (std::size_t place = 0; row.size() == 5 && place < row.size(); ++place) {
             choices.emplace(thumb, without(row, place));
         }

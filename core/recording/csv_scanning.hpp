@@ -33,7 +33,7 @@ public:
         scan();
     }
 
-    /// The line's end after the last.
+    /// The next separator, or the line's end once there is none.
     const char* next() {
         while (found_ == 0) {
             if (end_ - block_ <= 64) {

@@ -30,7 +30,7 @@ public:
         database_.reset();
     }
 
-    /// All or nothing.
+    /// In one transaction.
     void append(std::span<const Chunk> chunks, const Details* details) {
         SQLite::Transaction transaction{*database_, SQLite::TransactionBehavior::IMMEDIATE};
         SQLite::Statement insert{*database_, "INSERT INTO chunks VALUES (?, ?, ?, ?)"};

@@ -13,7 +13,7 @@ public:
     void add(const Frame& frame);
 
     bool empty() const { return chunks_.empty(); }
-    /// These need a frame.
+    /// The next three must not be called while it is empty.
     Time start() const { return chunks_.front()->front().time; }
     Time end() const { return chunks_.back()->back().time; }
     /// The frames so far, on their own clock. It shares their memory, and later frames do not change it.

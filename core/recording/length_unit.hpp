@@ -15,7 +15,7 @@ std::optional<Unit> unit_that_fits(float scale, Unit read_as);
 /// Judges from a log's first hands whether its lengths can be metres.
 class LengthUnitCheck {
 public:
-    /// Until is_settled().
+    /// Call it for each frame until is_settled().
     void add(const Frame& frame);
     bool is_settled() const;
     /// Why the lengths so far are no metres, with the option to pass.

@@ -13,7 +13,7 @@ constexpr EnumArray<TimeUnit, double> nanoseconds_in{{1e9, 1e6, 1e3, 1}};
 /// Microseconds allow less, since .NET's ticks would pass for a slow log.
 constexpr EnumArray<TimeUnit, std::pair<double, double>> usual_steps{{{{0, 0.9}, {4, 250}, {4e3, 8e4}, {4e6, 2.5e8}}}};
 
-/// Fewer steps than this do not speak against a log's own word.
+/// With fewer steps than this, the unit that a log states is not questioned.
 constexpr std::size_t enough_steps = 8;
 
 } // namespace

@@ -7,7 +7,7 @@ namespace handscope {
 inline constexpr EnumNames<TimeUnit> time_unit_titles{{"seconds", "milliseconds", "microseconds", "nanoseconds"}};
 
 struct TimeClues {
-    /// The user's word, which is final.
+    /// What the user has stated. It overrides everything else.
     std::optional<TimeUnit> chosen;
     /// What the log says, as in a column named time_ms.
     std::optional<TimeUnit> stated;

@@ -10,7 +10,7 @@ bool drop_vrm_data(gltf::Json& json) {
         was_vrm = was_vrm || vrm;
         gltf::Json* meta = vrm ? gltf::find(*vrm, "/meta") : nullptr;
         if (meta != nullptr && meta->is_object() && json["asset"].value("extras", gltf::Json::object()).is_object()) {
-            // These two are indices, which may no longer hold.
+            // These two are indices into lists that the repair may have renumbered.
             meta->erase("texture");
             meta->erase("thumbnailImage");
             json["asset"]["extras"]["sourceMeta"] = std::move(*meta);

@@ -125,7 +125,7 @@ private:
 
     Pose deferred(Joint joint) const { return to_humanoid_axes(normalized(deferred_joints_[joint])); }
 
-    /// Fills in the cache that the skinner's frames went round.
+    /// The skinner's fast path does not update the cache of local poses, so this does before the cache is needed.
     void catch_up() {
         if (is_deferred_) {
             for (const Link& link : links_) {

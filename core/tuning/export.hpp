@@ -6,7 +6,7 @@ namespace handscope {
 
 enum class Language : std::uint8_t { gdscript, csharp, cpp };
 inline constexpr EnumNames<Language> language_titles{{"GDScript", "C#", "C++"}};
-/// In the way of each language. C# wants its class's name.
+/// Each follows its language's convention: a C# file has the name of its class.
 inline constexpr EnumNames<Language> export_file_names{{"pinch_detector.gd", "PinchDetector.cs", "pinch_detector.hpp"}};
 
 /// Whose namespace the C# uses.

@@ -8,7 +8,7 @@ namespace handscope {
 
 /// Evenly spaced thresholds, called levels and numbered from 0.
 struct Grid {
-    /// Level 0, in steps from zero.
+    /// The value of level 0, as a number of steps.
     int first = 0;
     int size = 0;
     double steps_per_unit = 1;

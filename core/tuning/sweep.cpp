@@ -193,7 +193,7 @@ private:
     bool rearm_;
     std::span<const LabelWindow> windows_;
     MapOf map_of_;
-    /// Where phantoms go.
+    /// The map of the coming window, in which phantoms are counted.
     ErrorMap* map_;
     std::vector<Row> rows_;
     int first_running_;

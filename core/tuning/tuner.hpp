@@ -30,7 +30,7 @@ struct Contender {
     Thresholds thresholds;
     /// Empty if its metric cannot be measured in some take.
     std::optional<int> pinches;
-    /// Empty then too, and without labels.
+    /// Empty if `pinches` is, or if there are no labels.
     std::optional<Tally> tally;
 };
 

@@ -43,7 +43,7 @@ private:
     std::stop_token stop_;
 
     Status status_;
-    /// The step being tried, which takes the blame for an exception.
+    /// The step being tried. An exception is reported as its failure.
     Step step_ = Step::runtime;
     bool can_go_headless_ = false;
     /// Set for the one attempt that follows a failure to set graphics up.

@@ -13,7 +13,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::UnorderedElementsAre;
 
-/// Ten seconds of a stream, with the markers that the stream has by then.
+/// Ten seconds of a feed, with the markers that the feed has by then.
 Excerpt moment(Time start, std::vector<Marker> markers) {
     History history;
     for (Time time = start; time <= start + 10s; time += 1s) {

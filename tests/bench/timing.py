@@ -34,11 +34,11 @@ def scratch() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(dir=BUILD)
 
 
-def cost_of(*arguments: object) -> Cost:
+def cost_of(*arguments: object, program: Path = HANDSCOPE) -> Cost:
     """Of a command with its child processes: the least of up to five runs, as many as fit into five seconds."""
     costs: list[Cost] = []
     while len(costs) < 5 and sum(cost.wall_s for cost in costs) < 5:
-        answer = subprocess.check_output([sys.executable, "-S", "-c", LAUNCHER, HANDSCOPE, *map(str, arguments)])
+        answer = subprocess.check_output([sys.executable, "-S", "-c", LAUNCHER, program, *map(str, arguments)])
         costs.append(Cost(*map(float, answer.split())))
     return min(costs)
 
