@@ -88,7 +88,7 @@ def test_the_window_opens_a_hand_of_the_wrong_size_and_offers_its_unit(misread, 
         app.ui.key("m")
         app.expect("markers: 1")
         app.ui.click("notices/Read it in millimetres")
-        app.ui.see("health", "No finding")
+        app.ui.see("health", "0 errors", "0 warnings")
         app.ui.key("ctrl+s")
         app.ui.answer_dialog(tmp_path / "right.hands")
         app.expect("note: Saved .*right.hands")

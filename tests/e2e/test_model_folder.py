@@ -115,7 +115,7 @@ def test_the_files_that_other_formats_name_are_confined_too(private, tmp_path):
         (tmp_path / "model/a.obj").write_text(f"mtllib {library}\n{triangle}")
         done, calls = traced(tmp_path, "rig", tmp_path / "model/a.obj")
         assert "[missing-texture]" in done.stdout and f"{named} lies outside" in done.stdout
-        assert touches(calls, "/private") == []
+        assert touches(calls, str(private)) == touches(calls, "../private") == []
         assert "[missing-texture]" not in run("rig", tmp_path / "model/a.obj", "--assets", private, status=1).stdout
 
     (private / "part.obj").write_text(triangle)
@@ -123,7 +123,7 @@ def test_the_files_that_other_formats_name_are_confined_too(private, tmp_path):
     scene.write_text(f"LWSC\n3\n\nLoadObjectLayer 1 {private}/part.obj\n\nAddNullObject Root\n")
     done, calls = traced(tmp_path, "rig", scene)
     assert (done.returncode, "part.obj lies outside" in done.stderr) == (2, True)
-    assert touches(calls, "/private") == []
+    assert touches(calls, str(private)) == touches(calls, "../private") == []
 
 
 def test_links_and_detours_that_stay_inside_are_followed(private, tmp_path):
