@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -10,6 +11,12 @@ from screen import Screen
 HANDS = ["XR_EXT_hand_tracking"]
 HEADLESS = ["XR_MND_headless", "XR_KHR_convert_timespec_time"]
 VULKAN = ["XR_KHR_vulkan_enable", "XR_KHR_vulkan_enable2"]
+
+
+def pytest_configure():
+    # A background job or nohup ignores these, and the programs that we start would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)

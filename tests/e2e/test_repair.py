@@ -145,10 +145,14 @@ def test_the_panel_calls_a_crossed_map_an_error_and_undo_takes_the_weights_back(
 
 
 def test_after_undo_the_weights_are_those_of_the_bone_in_the_row(screen, tmp_path):
-    def painted():
+    def look():
         app.ui.move(300, 80)
-        eventually(lambda: app.latest("drawing") == "stopped")
+        app.await_state("drawing", "stopped")
         return picture(screen, app).tobytes()
+
+    def painted():
+        """The picture, once the camera has come to rest."""
+        return eventually(lambda: (first := look()) == look() and first)
 
     with open_window(screen, tmp_path, shutil.copy(OWN_HAND, tmp_path / "glove.glb"), "--at", 0.3) as app:
         app.await_state("model", "glove.glb")
