@@ -1,8 +1,8 @@
-"""Runs clang-tidy on every source, and compiles the product's sources for Windows.
+"""Runs clang-tidy on every source.
 
 usage: check_sources.py CACHE_FOLDER
 
-It reads the finished release build, and takes each unity group as one source. A check that passed is
+It reads the finished release and Windows builds, and takes each unity group as one source. A check that passed is
 remembered by its command, its tools and the content of every project file that the source includes.
 """
 
@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-BUILD = ROOT / "build/release"
+BUILDS = ROOT / "build"
 DEPS = ROOT / ".deps"
 
 
@@ -31,52 +31,58 @@ class Check:
 
 
 def is_ours(path: Path) -> bool:
-    return ROOT in path.parents and DEPS not in path.parents and BUILD not in path.parents
+    return ROOT in path.parents and DEPS not in path.parents and BUILDS not in path.parents
 
 
-def included_files() -> dict[Path, list[Path]]:
+def included_files(build: Path) -> dict[Path, list[Path]]:
     """For each object file, the project files that went into it."""
-    listing = subprocess.check_output([DEPS / "env/bin/ninja", "-C", BUILD, "-t", "deps"], text=True)
+    listing = subprocess.check_output([DEPS / "env/bin/ninja", "-C", build, "-t", "deps"], text=True)
     files = {}
     for block in listing.strip().split("\n\n"):
         head, *lines = block.splitlines()
-        paths = (Path(os.path.normpath(BUILD / line.strip())) for line in lines)
-        files[BUILD / head.split(":")[0]] = sorted({p for p in paths if is_ours(p)})
+        paths = (Path(os.path.normpath(build / line.strip())) for line in lines)
+        files[build / head.split(":")[0]] = sorted({p for p in paths if is_ours(p)})
     return files
 
 
-def compiler_options(command: str) -> list[str]:
+def compiler_options(command: str, toolchain: Path) -> list[str]:
+    """What makes clang read a source as that toolchain's GCC does."""
     words = shlex.split(command)
+    gcc = next(toolchain.glob("lib/gcc/*/*/include/c++")).parents[1]
+    target = gcc.parent.name
+    options = [word for word in words if word.startswith(("-D", "-I", "-W", "-std")) and not word.startswith("-Wa,")]
+    options += [f"--target={target}", "-Wno-deprecated-declarations"]  # GCC reports ours; clang also RapidCheck's
     folders = [words[at + 1] for at, word in enumerate(words) if word == "-isystem"]
-    kept = [word for word in words if word.startswith(("-D", "-I", "-W", "-std"))]
-    # After the compiler's own headers, since the environment's are for Linux.
-    return kept + [f"-idirafter{folder}" for folder in [*folders, DEPS / "env/include"]]
+    if "mingw" in target:
+        options += ["-nostdlibinc", *(f"-isystem{gcc}/include/c++/{part}" for part in ("", target))]
+        folders += map(str, toolchain.glob(f"{target}/sysroot/usr/include"))
+    else:
+        options += [f"--gcc-install-dir={gcc}", f"--sysroot={toolchain / target / 'sysroot'}"]
+        folders.append(str(toolchain / "include"))
+    return options + [f"-idirafter{folder}" for folder in folders]
+
+
+def checks_of(build: Path, toolchain: Path) -> list[Check]:
+    includes = included_files(build)
+    checks = []
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        source = Path(entry["file"])
+        if build in source.parents and source.parent.name != "Unity":
+            continue
+        inputs = includes[build / entry["output"]]
+        for header in re.findall(r"-include (\S+cmake_pch.hxx)", entry["command"]):
+            inputs = inputs + includes[Path(header + ".gch")]
+        tidy = [str(DEPS / "lint/bin/clang-tidy"), "--quiet", str(source), "--"]
+        command = tidy + compiler_options(entry["command"], toolchain)
+        checks.append(Check(f"clang-tidy {source.relative_to(ROOT)}", command, [*inputs, ROOT / ".clang-tidy"]))
+    return checks
 
 
 def plan_checks() -> list[Check]:
-    includes = included_files()
-    gcc = next((DEPS / "env/lib/gcc").glob("*/*/include/c++")).parents[1]
-    sysroot = next((DEPS / "env").glob("*-linux-gnu/sysroot"))
-    checks = []
-    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        output = (BUILD / entry["output"]).relative_to(BUILD)
-        if BUILD in source.parents and source.parent.name != "Unity":
-            continue
-        name = source.relative_to(ROOT)
-        inputs = includes[BUILD / output]
-        for header in re.findall(r"-include (\S+cmake_pch.hxx)", entry["command"]):
-            inputs = inputs + includes[Path(header + ".gch")]
-        options = compiler_options(entry["command"])
-        tidy = [str(DEPS / "lint/bin/clang-tidy"), "--quiet", str(source), "--", *options]
-        tidy += [f"--gcc-install-dir={gcc}", f"--sysroot={sysroot}", f"--target={gcc.parent.name}"]
-        tidy += ["-Wno-deprecated-declarations"]  # GCC reports ours; clang also reports RapidCheck's
-        checks.append(Check(f"clang-tidy {name}", tidy, [*inputs, ROOT / ".clang-tidy"]))
-        if output.parts[0] != "tests":
-            mingw = [str(DEPS / "windows/bin/x86_64-w64-mingw32-g++"), *options, "-DNOMINMAX", "-DWIN32_LEAN_AND_MEAN"]
-            # The layer is small enough to compile in full.
-            depth = ["-c", "-o", os.devnull] if output.parts[:2] == ("app", "layer") else ["-fsyntax-only"]
-            checks.append(Check(f"Windows {name}", [*mingw, *depth, str(source)], inputs))
+    checks = checks_of(BUILDS / "release", DEPS / "env")
+    read = {path for check in checks for path in check.inputs}
+    for_windows = checks_of(BUILDS / "windows", DEPS / "windows")
+    checks += [check for check in for_windows if any(p.suffix == ".cpp" and p not in read for p in check.inputs)]
     # The longest first, so that no core idles at the end.
     return sorted(checks, key=lambda check: -len(check.inputs))
 

@@ -1,14 +1,21 @@
 # What `cmake --install` and CPack put beside the program. The layer and the library have their own rules.
 if(WIN32)
-  # One flat folder, ready to zip. vcpkg adds the libraries' DLLs.
+  # One flat folder, ready to zip.
   set(programs .)
   set(data .)
   set(documents .)
-  set(CMAKE_INSTALL_SYSTEM_RUNTIME_DESTINATION .)
-  set(CMAKE_INSTALL_SYSTEM_RUNTIME_COMPONENT Runtime)
-  include(InstallRequiredSystemLibraries)
-  install(DIRECTORY ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/ DESTINATION licences
-    FILES_MATCHING PATTERN copyright)
+  install(TARGETS handscope_console RUNTIME DESTINATION .)
+  if(VCPKG_INSTALLED_DIR)
+    # vcpkg adds the libraries' DLLs.
+    set(CMAKE_INSTALL_SYSTEM_RUNTIME_DESTINATION .)
+    set(CMAKE_INSTALL_SYSTEM_RUNTIME_COMPONENT Runtime)
+    include(InstallRequiredSystemLibraries)
+    install(DIRECTORY ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/ DESTINATION licences
+      FILES_MATCHING PATTERN copyright)
+  elseif(HANDSCOPE_LICENCES)
+    install(DIRECTORY ${HANDSCOPE_LICENCES}/ DESTINATION licences)
+  endif()
+  set(system windows-x64)
   set(CPACK_GENERATOR ZIP)
 else()
   set(programs ${CMAKE_INSTALL_BINDIR})
@@ -16,6 +23,7 @@ else()
   set(documents ${CMAKE_INSTALL_DATADIR}/doc/handscope)
   install(FILES assets/handscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
   install(FILES assets/handscope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+  string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} system)
   set(CPACK_GENERATOR TGZ)
 endif()
 
@@ -42,6 +50,6 @@ else()
   install(TARGETS handscope RUNTIME DESTINATION ${programs})
 endif()
 
-string(TOLOWER handscope-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
+set(CPACK_PACKAGE_FILE_NAME handscope-${PROJECT_VERSION}-${system})
 set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} Runtime /)
 include(CPack)

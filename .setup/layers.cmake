@@ -4,7 +4,7 @@ set(layers
   core/model core/gltf core/import core/rig core/mapping core/retarget core/repair
   render
   app/platform app/layer app/attach app/inspection app/stage app/headset app/keeping app/state app/lab app/workspace
-  app/ui app/panels app/timeline app/window app/cli
+  app/ui app/panels app/timeline app/window app/cli app/windows
   app)
 
 # As a script, it checks the tree at ROOT.

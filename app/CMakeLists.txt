@@ -10,7 +10,7 @@ find_file(HANDSCOPE_FONT NAMES Ubuntu-R.ttf segoeui.ttf PATHS $ENV{WINDIR}
 
 # Adds the folder as the target handscope_FOLDER, on top of the layers and libraries that follow.
 function(handscope_layer_of_app folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  handscope_sources(sources ${folder}/*.cpp)
   add_library(handscope_${folder} STATIC ${sources})
   target_link_libraries(handscope_${folder} PUBLIC ${ARGN})
   handscope_unity(handscope_${folder} ${folder}/*)
@@ -49,6 +49,6 @@ target_precompile_headers(handscope_panels PRIVATE <app/panels/panel.hpp> <app/u
 
 add_executable(handscope main.cpp)
 target_link_libraries(handscope PRIVATE handscope_cli)
-if(MSVC)
-  target_sources(handscope PRIVATE platform/handscope.manifest)
+if(WIN32)
+  add_subdirectory(windows)
 endif()

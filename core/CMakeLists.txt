@@ -1,7 +1,7 @@
 # Adds handscope_NAME from the folders, and installs it as Handscope::NAME.
 function(handscope_library name)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  handscope_sources(sources ${patterns})
   add_library(handscope_${name} STATIC ${sources})
   add_library(Handscope::${name} ALIAS handscope_${name})
   set_target_properties(handscope_${name} PROPERTIES EXPORT_NAME ${name})
@@ -22,6 +22,7 @@ find_package(glm CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_package(Threads REQUIRED)
@@ -31,7 +32,7 @@ target_compile_features(handscope_core INTERFACE cxx_std_23)
 target_include_directories(handscope_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/handscope>)
 target_link_libraries(handscope_core PUBLIC glm::glm-header-only fmt::fmt Threads::Threads
-  PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> nlohmann_json::nlohmann_json SQLiteCpp zstd::libzstd)
+  PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> nlohmann_json::nlohmann_json SQLiteCpp SQLite::SQLite3 zstd::libzstd)
 handscope_unity(handscope_core base/*,hand/*,pinch/*,sim/*,health/* recording/* tuning/*)
 
 # What is being looked at, with no window: feeds, the playhead and its tracks.
@@ -48,10 +49,14 @@ if(HANDSCOPE_RIG)
   find_package(libjpeg-turbo CONFIG REQUIRED)
   find_package(WebP CONFIG REQUIRED)
   find_package(xsimd CONFIG REQUIRED)
+  set(turbojpeg libjpeg-turbo::turbojpeg)
+  if(NOT TARGET ${turbojpeg})
+    string(APPEND turbojpeg -static)
+  endif()
   handscope_library(rig gltf import mapping model repair retarget rig)
   target_link_libraries(handscope_rig
     PUBLIC handscope_core nlohmann_json::nlohmann_json
-    PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PNG::PNG libjpeg-turbo::turbojpeg WebP::webp
+    PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PNG::PNG ${turbojpeg} WebP::webp
       $<BUILD_INTERFACE:xsimd>)
   handscope_unity(handscope_rig gltf/*,repair/* import/*,model/* mapping/* rig/*,retarget/*)
 endif()

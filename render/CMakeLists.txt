@@ -2,7 +2,7 @@ find_package(Vulkan REQUIRED)
 find_program(GLSLC glslc HINTS ${Vulkan_GLSLC_EXECUTABLE} PATH_SUFFIXES tools/shaderc REQUIRED)
 find_path(VMA_INCLUDE_DIR vk_mem_alloc.h PATH_SUFFIXES vma REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+handscope_sources(sources *.cpp)
 add_library(handscope_render STATIC ${sources})
 target_link_libraries(handscope_render PUBLIC handscope_core Vulkan::Vulkan)
 target_include_directories(handscope_render SYSTEM PRIVATE ${VMA_INCLUDE_DIR})

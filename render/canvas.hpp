@@ -3,6 +3,8 @@
 #include "render/gpu.hpp"
 #include "render/scene.hpp"
 
+#include <chrono>
+
 namespace handscope::render {
 
 /// In pixels from the top left.
@@ -32,6 +34,9 @@ public:
     ~WindowCanvas();
 
     VkFormat format() const;
+    /// Waits for the last picture to be handed over, which a hidden window may put off for good. Until then the GPU's
+    /// queue is in use: nothing may draw with that GPU, or destroy it.
+    bool is_ready(std::chrono::nanoseconds patience) const;
     /// False if the window could not take a picture just now, as when it is minimised.
     /// The very first picture is shown without its scene.
     bool present(const Picture& picture, glm::uvec2 size);

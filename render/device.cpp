@@ -114,7 +114,10 @@ Device::Device(const GpuRequest& request) : instance{make_instance(context, requ
     check(vmaCreateAllocator(&allocator_info, std::out_ptr(allocator)), "start its memory allocator");
 }
 
-Gpu::Gpu(const GpuRequest& request) : device_{std::make_unique<Device>(request)} {}
+Gpu::Gpu(const GpuRequest& request) {
+    require_vulkan();
+    device_ = std::make_unique<Device>(request);
+}
 
 Gpu::~Gpu() {
     wait_until_idle();

@@ -30,6 +30,9 @@ struct GpuHandles {
 
 inline constexpr std::uint32_t vulkan_version = VK_API_VERSION_1_3;
 
+/// Throws an Error if the system has no Vulkan at all. Call it before any function of Vulkan's; a Gpu does.
+void require_vulkan();
+
 struct Device;
 
 /// A Vulkan instance and device, for use on one thread. It must outlive its canvases.

@@ -3,6 +3,8 @@
 #include "render/memory.hpp"
 #include "render/scene.hpp"
 
+#include <array>
+
 namespace handscope::embedded {
 std::span<const std::byte> mesh_vert();
 std::span<const std::byte> mesh_frag();

@@ -1,5 +1,6 @@
 #include "render/renderer.hpp"
 
+#include <array>
 #include <glm/gtc/color_space.hpp>
 
 namespace handscope::render {

@@ -1,5 +1,6 @@
 #include "render/uploads.hpp"
 
+#include <array>
 #include <bit>
 
 namespace handscope::render {

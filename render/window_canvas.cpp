@@ -1,6 +1,7 @@
 #include "render/renderer.hpp"
 
 #include "core/base/error.hpp"
+#include "render/present_thread.hpp"
 
 namespace handscope::render {
 
@@ -77,9 +78,11 @@ struct WindowCanvas::State {
             renderer.record(std::exchange(has_shown, true) ? picture : first, {target.image, target.view, size});
         transition(commands, target.image, vk::ImageLayout::eColorAttachmentOptimal, vk::ImageLayout::ePresentSrcKHR);
         renderer.submit(target.drawn);
-        const auto info =
-            vk::PresentInfoKHR{}.setWaitSemaphores(*target.drawn).setSwapchains(*swapchain).setImageIndices(index);
-        is_outdated = device.queue.presentKHR(info) != vk::Result::eSuccess;
+        presenting.start(std::packaged_task<void()>{[this, &target, index] {
+            const auto info =
+                vk::PresentInfoKHR{}.setWaitSemaphores(*target.drawn).setSwapchains(*swapchain).setImageIndices(index);
+            is_outdated = device.queue.presentKHR(info) != vk::Result::eSuccess;
+        }});
         return true;
     }
 
@@ -92,6 +95,7 @@ struct WindowCanvas::State {
     bool is_outdated = true;
     bool has_shown = false;
     Renderer renderer{device, format.format};
+    PresentThread presenting;
 };
 
 WindowCanvas::WindowCanvas(const Gpu& gpu) : state_{std::make_unique<State>(gpu.device())} {}
@@ -102,11 +106,16 @@ VkFormat WindowCanvas::format() const {
     return static_cast<VkFormat>(state_->format.format);
 }
 
+bool WindowCanvas::is_ready(std::chrono::nanoseconds patience) const {
+    return state_->presenting.wait_until(Clock::now() + patience);
+}
+
 bool WindowCanvas::present(const Picture& picture, glm::uvec2 size) {
     if (size.x == 0 || size.y == 0) {
         return false;
     }
     try {
+        state_->presenting.finish();
         if (state_->is_outdated || size != state_->requested) {
             state_->rebuild(size);
         }

@@ -1,7 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
-find_package(benchmark CONFIG REQUIRED)
 find_package(assimp CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
@@ -10,11 +10,12 @@ find_package(Vulkan REQUIRED)
 add_library(simulated_user STATIC support/user.cpp)
 target_link_libraries(simulated_user PUBLIC handscope_core)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp support/fixtures.cpp)
+handscope_sources(sources core/*.cpp app/*.cpp support/fixtures.cpp)
 add_executable(unit_tests ${sources})
 target_precompile_headers(unit_tests PRIVATE <gmock/gmock.h> <rapidcheck/gtest.h> <fmt/ranges.h> <glm/gtc/quaternion.hpp>
   <chrono> <filesystem> <future> <random> <ranges>)
-target_link_libraries(unit_tests PRIVATE handscope_window simulated_user GTest::gmock GTest::gtest_main rapidcheck rapidcheck_gtest SQLiteCpp)
+target_link_libraries(unit_tests PRIVATE handscope_window simulated_user GTest::gmock GTest::gtest_main rapidcheck rapidcheck_gtest SQLiteCpp
+  meshoptimizer::meshoptimizer)
 if(NOT MSVC)
   # The tests' own code gains nothing from optimisation, and compiles three times faster without.
   target_compile_options(unit_tests PRIVATE -O0)
@@ -29,6 +30,15 @@ target_include_directories(scripted_runtime SYSTEM PRIVATE ${OPENXR_INCLUDE_DIR}
 target_link_libraries(scripted_runtime PRIVATE handscope_core nlohmann_json::nlohmann_json Vulkan::Vulkan)
 
 add_subdirectory(client)
+
+add_executable(list_importers support/list_importers.cpp)
+target_link_libraries(list_importers PRIVATE assimp::assimp)
+
+if(WIN32)
+  add_subdirectory(windows)
+  return()
+endif()
+
 add_subdirectory(fuzz)
 
 # Timing an instrumented build says nothing, so the rest is left out of those.
@@ -38,6 +48,7 @@ endif()
 
 add_subdirectory(live)
 
+find_package(benchmark CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
 foreach(source ${sources})
   cmake_path(GET source STEM name)

@@ -17,9 +17,10 @@ prepare_tests() {
         npm install --prefix "$deps/node" --cache "$deps/cache/npm" --no-package-lock --no-audit --no-fund --silent
     fi
     local missing=() need
-    for need in Xvfb:xvfb xdotool:xdotool xwd:x11-apps openbox:openbox xclip:xclip strace:strace; do
+    for need in Xvfb:xvfb xdotool:xdotool xwd:x11-apps openbox:openbox xclip:xclip strace:strace weston:weston; do
         command -v "${need%:*}" >/dev/null || missing+=("${need#*:}")
     done
+    compgen -G "/usr/share/vulkan/icd.d/lvp_icd*" >/dev/null || missing+=(mesa-vulkan-drivers)
     [ -d /usr/share/fonts/truetype/vlgothic ] || missing+=(fonts-vlgothic)
     [ ${#missing[@]} = 0 ] || install_system_packages "${missing[@]}"
 

@@ -2,39 +2,49 @@ name: Windows
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   workflow_dispatch:
+
+permissions:
+  contents: read
 
 jobs:
   zip:
-    runs-on: windows-latest
+    runs-on: ubuntu-latest
+    container: debian:12
     env:
-      VCPKG_DEFAULT_BINARY_CACHE: ${{ github.workspace }}\.deps\vcpkg-cache
+      XDG_CACHE_HOME: /cache
+      CCACHE_DIR: /cache/handscope/ccache
+      CONDA_PKGS_DIRS: /cache/handscope/packages
     steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git bzip2 xz-utils zstd
       - uses: actions/checkout@v4
       - uses: actions/cache@v4
         with:
-          path: .deps/vcpkg-cache
-          key: vcpkg-${{ hashFiles('vcpkg.json') }}-${{ github.run_id }}
-          restore-keys: vcpkg-${{ hashFiles('vcpkg.json') }}
-      # The font is built into the program, so the zip needs one that may be passed on.
+          path: /cache/handscope
+          key: windows-${{ hashFiles('.setup/windows/**', 'environment.yml') }}-${{ github.run_id }}
+          restore-keys: windows-${{ hashFiles('.setup/windows/**', 'environment.yml') }}
       - uses: mamba-org/setup-micromamba@v2
         with:
-          environment-name: font
-          create-args: -c conda-forge font-ttf-ubuntu
           init-shell: none
-      - name: Build
-        shell: pwsh
-        run: |
-          $PSNativeCommandUseErrorActionPreference = $true
-          New-Item -ItemType Directory -Force $env:VCPKG_DEFAULT_BINARY_CACHE
-          $env:VCPKG_ROOT = $env:VCPKG_INSTALLATION_ROOT
-          & "$env:VCPKG_ROOT\vcpkg" x-update-baseline --add-initial-baseline
-          $font = Get-ChildItem $env:MAMBA_ROOT_PREFIX -Recurse -Filter Ubuntu-R.ttf | Select-Object -First 1
-          cmake --preset windows "-DHANDSCOPE_FONT:FILEPATH=$($font.FullName)"
-          cmake --build --preset windows
-          cmake --install build/windows --config Release --component Runtime --prefix build/Handscope
-          build/Handscope/handscope.exe rig assets/hand_right.glb
+      - name: Build the zip, and test it under Wine
+        run: tests/run --windows
       - uses: actions/upload-artifact@v4
         with:
-          name: Handscope-windows-x64
-          path: build/Handscope
+          name: handscope-windows-x64
+          path: build/windows/handscope-*-windows-x64.zip
+          compression-level: 0
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: zip
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: handscope-windows-x64
+      - run: gh release create "$GITHUB_REF_NAME" ./*.zip --repo "$GITHUB_REPOSITORY" --notes "See CHANGELOG.md in the zip."
+        env:
+          GH_TOKEN: ${{ github.token }}

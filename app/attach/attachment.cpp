@@ -34,7 +34,9 @@ std::ptrdiff_t completeness(const Frame& frame) {
 } // namespace
 
 Attachment::Attachment(Request request)
-    : request_{std::move(request)}, installation_{find_installation()}, memory_{make_channel()},
+    : request_{std::move(request)}, memory_{make_channel()},
+      environment_{game_environment(inherited_environment(), find_installation(),
+                                    request_.replay ? Mode::replay : Mode::watch, memory_.address())},
       channel_{*static_cast<layer::Channel*>(memory_.data())},
       assembler_{request_.replay ? Origin::replay : Origin::openxr, [this](const Frame& frame) { take(frame); },
                  [this](std::uint32_t instance) { return channel_.facts_of(instance).is_destroyed != 0; }} {
@@ -42,6 +44,7 @@ Attachment::Attachment(Request request)
         fail("attach needs a program to start: handscope attach -- PROGRAM");
     }
     status_.program = printable(to_utf8(path_from_utf8(request_.command.front()).filename()));
+    status_.layer_above = hand_layer_above(environment_);
     if (request_.replay) {
         status_.replay = request_.replay->name.empty() ? "a recording" : printable(request_.replay->name);
         replay_.emplace(*request_.replay, channel_.tape, channel_.clock);
@@ -62,14 +65,11 @@ Attachment::~Attachment() {
 }
 
 void Attachment::start() {
-    program_.start(request_.command,
-                   game_environment(inherited_environment(), installation_, replay_ ? Mode::replay : Mode::watch,
-                                    memory_.address()),
-                   request_.output);
+    program_.start(request_.command, environment_, request_.output);
     thread_ = std::jthread{[this](const std::stop_token& stop) {
         while (!stop.stop_requested()) {
             if (!listen(false)) {
-                std::this_thread::sleep_for(listening_period);
+                sleep_until(Clock::now() + listening_period);
             }
         }
     }};

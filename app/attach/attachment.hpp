@@ -3,6 +3,7 @@
 #include "app/attach/assembler.hpp"
 #include "app/attach/program.hpp"
 #include "app/attach/replay.hpp"
+#include "core/base/clock.hpp"
 #include "core/recording/recorder.hpp"
 
 /// The inspector's side of `handscope attach`.
@@ -22,7 +23,7 @@ struct Request {
 /// own listens, records and replays, however slow the caller is. The program outlives this object.
 class Attachment final : public HandSource {
 public:
-    /// Throws an Error if the layer is missing or the recording cannot be made. Starts nothing.
+    /// Throws an Error if the program could not load the layer, or the recording cannot be made. Starts nothing.
     explicit Attachment(Request request);
     ~Attachment() override;
 
@@ -41,8 +42,6 @@ public:
     void finish();
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     struct Unread {
         std::deque<Frame> frames;
         std::uint64_t lost = 0;
@@ -55,8 +54,8 @@ private:
 
     Request request_;
     Program program_;
-    Installation installation_;
     layer::SharedMemory memory_;
+    Environment environment_;
     layer::Channel& channel_;
     std::optional<Replay> replay_;
     Guarded<Unread> unread_;

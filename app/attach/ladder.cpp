@@ -54,6 +54,14 @@ std::string remedy_for(Call call, XrResult error) {
     }
 }
 
+xr::Failure hidden_by(const LayerAbove& layer, Step step) {
+    return {
+        step, fmt::format("cannot be seen: {} answers the hand calls above Handscope's layer", layer.name),
+        fmt::format("This is no mistake of the program's. Handscope's own window shows the hands that this layer "
+                    "gives. To watch the runtime's hands or to replay, switch the layer off: set {}=1 before attach.",
+                    layer.disabled_by)};
+}
+
 /// The first thing that the program failed to do, or that the runtime refused it.
 std::optional<xr::Failure> first_failure(const Status& status, const xr::Status& runtime) {
     const auto omitted = [&](std::string_view deed) {
@@ -69,11 +77,18 @@ std::optional<xr::Failure> first_failure(const Status& status, const xr::Status&
     const auto succeeded = [&](Call call) { return instance.calls[call].calls > instance.calls[call].failures; };
     const auto fails = [&](Call call) { return instance.calls[call].is_failing; };
     const auto lacking = [&](Step step, Call call, std::string_view deed, const char* remedy) {
-        return fails(call) ? refusal(step, call) : xr::Failure{step, omitted(deed), remedy};
+        if (fails(call)) {
+            return refusal(step, call);
+        }
+        const bool may_be_hidden = status.layer_above && step >= Step::tracker;
+        return may_be_hidden ? hidden_by(*status.layer_above, step) : xr::Failure{step, omitted(deed), remedy};
     };
 
     if (fails(Call::create_instance)) {
         return refusal(Step::runtime, Call::create_instance);
+    }
+    if (status.layer_above && !instance.enabled_hands) {
+        return hidden_by(*status.layer_above, Step::extension);
     }
     if (!instance.enabled_hands) {
         const bool is_missing = instance.offers_hands == Known::no;
@@ -89,6 +104,9 @@ std::optional<xr::Failure> first_failure(const Status& status, const xr::Status&
     }
     if (!instance.system) {
         return lacking(Step::headset, Call::get_system, "asked for a headset", "The program must call xrGetSystem.");
+    }
+    if (status.layer_above && instance.supports_hands == Known::no) {
+        return hidden_by(*status.layer_above, Step::system);
     }
     if (instance.supports_hands == Known::no) {
         return xr::Failure{Step::system, "supportsHandTracking = false"};
@@ -117,7 +135,7 @@ std::optional<xr::Failure> first_failure(const Status& status, const xr::Status&
 }
 
 xr::Status runtime_status(const Status& status) {
-    xr::Status runtime{.settled = true};
+    xr::Status runtime{.settled = true, .takes_controller_hands = true};
     if (const auto& instance = status.instance) {
         runtime.runtime = instance->runtime;
         runtime.runtime_version = instance->runtime_version;

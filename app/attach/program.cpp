@@ -1,31 +1,49 @@
 #include "app/attach/program.hpp"
 
-#include "core/base/files.hpp"
-
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <csignal>
-#include <cstring>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-#endif
+#include "core/base/error.hpp"
 
 namespace handscope::attach {
 
 namespace {
 
+/// From Windows' ntstatus.h.
+constexpr auto windows_crashes = std::to_array<std::pair<std::uint32_t, const char*>>({
+    {0x80000003, "a breakpoint"},
+    {0xC0000005, "an access violation"},
+    {0xC000001D, "an illegal instruction"},
+    {0xC000007B, "a DLL for another processor"},
+    {0xC0000094, "a division by zero"},
+    {0xC00000FD, "a stack overflow"},
+    {0xC0000135, "a missing DLL"},
+    {0xC0000139, "a DLL that lacks a function"},
+    {0xC000013A, "Ctrl+C or a closed console"},
+    {0xC0000142, "a DLL that failed to start"},
+    {0xC0000374, "a corrupt heap"},
+    {0xC0000409, "an abort or a failed security check"},
+    {0xE06D7363, "an uncaught C++ exception"},
+});
+
+} // namespace
+
 Ending exited(int status) {
     return {status, fmt::format("exited with status {}", status)};
 }
 
-[[noreturn]] void cannot_start(const std::string& program, int error) {
-    fail("{}: cannot start the program: {}", program, std::system_category().message(error));
+Ending windows_ending(std::uint32_t code) {
+    const auto status = static_cast<int>(code);
+    for (const auto& [crash, name] : windows_crashes) {
+        if (crash == code) {
+            return {status, fmt::format("was ended by {} (0x{:08X})", name, code)};
+        }
+    }
+    constexpr std::uint32_t system_error = 0xC;
+    return code >> 28U == system_error ? Ending{status, fmt::format("crashed with status 0x{:08X}", code)}
+                                       : exited(status);
 }
 
-} // namespace
+void cannot_start(const std::string& program, int error) {
+    fail("{}: cannot start the program: {}", program, std::system_category().message(error));
+}
 
 std::string windows_command_line(const std::vector<std::string>& command) {
     std::string line;
@@ -46,119 +64,5 @@ std::string windows_command_line(const std::vector<std::string>& command) {
     }
     return line;
 }
-
-#ifdef _WIN32
-
-Program::Program() = default;
-
-void Program::start(const std::vector<std::string>& command, const Environment& environment, Output output) {
-    std::wstring line = path_from_utf8(windows_command_line(command)).native();
-    std::wstring block;
-    for (const auto& [name, value] : environment) {
-        block += path_from_utf8(name + "=" + value).native() + L'\0';
-    }
-    STARTUPINFOW startup{.cb = sizeof(STARTUPINFOW),
-                         .dwFlags = STARTF_USESTDHANDLES,
-                         .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
-                         .hStdOutput = GetStdHandle(output == Output::inherited ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE),
-                         .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
-    PROCESS_INFORMATION started{};
-    if (CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, CREATE_UNICODE_ENVIRONMENT, block.data(), nullptr,
-                       &startup, &started) == FALSE) {
-        cannot_start(command.front(), static_cast<int>(GetLastError()));
-    }
-    CloseHandle(started.hThread);
-    process_.reset(started.hProcess, CloseHandle);
-}
-
-const std::optional<Ending>& Program::ending() {
-    if (DWORD status = 0; !ending_ && process_ && WaitForSingleObject(process_.get(), 0) == WAIT_OBJECT_0 &&
-                          GetExitCodeProcess(process_.get(), &status) != FALSE) {
-        ending_ = exited(static_cast<int>(status));
-    }
-    return ending_;
-}
-
-#else
-
-namespace {
-
-std::set<int> open_files() {
-    std::set<int> files;
-    for (const auto& entry : std::filesystem::directory_iterator{"/proc/self/fd"}) {
-        files.insert(std::stoi(entry.path().filename()));
-    }
-    // The list includes the descriptor that was used to read it, which is closed by now.
-    std::erase_if(files, [](int file) { return fcntl(file, F_GETFD) < 0; });
-    return files;
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-    return pointers;
-}
-
-struct SpawnSettings {
-    SpawnSettings() {
-        posix_spawnattr_init(&attributes);
-        posix_spawn_file_actions_init(&actions);
-    }
-    SpawnSettings(const SpawnSettings&) = delete;
-    SpawnSettings& operator=(const SpawnSettings&) = delete;
-    ~SpawnSettings() {
-        posix_spawn_file_actions_destroy(&actions);
-        posix_spawnattr_destroy(&attributes);
-    }
-
-    posix_spawnattr_t attributes{};
-    posix_spawn_file_actions_t actions{};
-};
-
-} // namespace
-
-Program::Program() : callers_files_{open_files()} {}
-
-void Program::start(const std::vector<std::string>& command, const Environment& environment, Output output) {
-    SpawnSettings settings;
-    // Handscope ignores this signal, and a program would inherit that.
-    sigset_t ignored;
-    sigemptyset(&ignored);
-    sigaddset(&ignored, SIGPIPE);
-    posix_spawnattr_setsigdefault(&settings.attributes, &ignored);
-    posix_spawnattr_setflags(&settings.attributes, POSIX_SPAWN_SETSIGDEF);
-    // If our own parent left this ignored, the program's status would be lost.
-    std::signal(SIGCHLD, SIG_DFL);
-    for (const int file : open_files()) {
-        if (!callers_files_.contains(file)) {
-            posix_spawn_file_actions_addclose(&settings.actions, file);
-        }
-    }
-    if (output == Output::to_stderr) {
-        posix_spawn_file_actions_adddup2(&settings.actions, STDERR_FILENO, STDOUT_FILENO);
-    }
-    std::vector<std::string> arguments = command;
-    std::vector<std::string> variables;
-    for (const auto& [name, value] : environment) {
-        variables.push_back(name + "=" + value);
-    }
-    if (const int error = posix_spawnp(&process_, command.front().c_str(), &settings.actions, &settings.attributes,
-                                       pointers_to(arguments).data(), pointers_to(variables).data())) {
-        process_ = 0;
-        cannot_start(command.front(), error);
-    }
-}
-
-const std::optional<Ending>& Program::ending() {
-    if (int status = 0; !ending_ && process_ != 0 && waitpid(process_, &status, WNOHANG) == process_) {
-        ending_ = WIFEXITED(status)
-                      ? exited(WEXITSTATUS(status))
-                      : Ending{128 + WTERMSIG(status),
-                               fmt::format("ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))};
-    }
-    return ending_;
-}
-
-#endif
 
 } // namespace handscope::attach

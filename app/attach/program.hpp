@@ -33,6 +33,11 @@ private:
     std::optional<Ending> ending_;
 };
 
+Ending exited(int status);
+/// Names the crash that an exit code stands for.
+Ending windows_ending(std::uint32_t code);
+[[noreturn]] void cannot_start(const std::string& program, int error);
+
 /// Windows passes arguments as one line. This is the quoting that its programs undo.
 std::string windows_command_line(const std::vector<std::string>& command);
 

@@ -82,6 +82,7 @@ std::vector<std::pair<std::string, std::string>> describe(const Status& status) 
     };
     add("Program", fmt::format("{}, {}", status.program, status.ending ? status.ending->text : "running"));
     add("Hands", status.replay.empty() ? "live, from the runtime" : "replayed from " + status.replay);
+    add("Layer above ours", status.layer_above ? status.layer_above->name : "");
     if (const auto& instance = status.instance) {
         add("Application", instance->application);
         add("Engine", instance->engine);

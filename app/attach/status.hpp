@@ -44,6 +44,13 @@ struct Ending {
     std::string text;
 };
 
+/// Another API layer, which may answer the program's hand calls before ours sees them.
+struct LayerAbove {
+    std::string name;
+    /// The variable that switches it off.
+    std::string disabled_by;
+};
+
 struct Status {
     /// Its file name.
     std::string program;
@@ -52,6 +59,7 @@ struct Status {
     std::optional<InstanceUse> instance;
     /// The recording's name. Empty for live hands.
     std::string replay;
+    std::optional<LayerAbove> layer_above;
 
     /// It has located a hand within the last half second. Otherwise the latest frame is stale.
     bool is_receiving = false;

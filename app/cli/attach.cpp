@@ -5,6 +5,7 @@
 #include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
 #include "app/platform/system.hpp"
+#include "core/base/clock.hpp"
 
 namespace handscope::cli {
 
@@ -38,8 +39,8 @@ void await_end(const attach::Attachment& attachment) {
         std::this_thread::sleep_for(5ms);
     }
     // Ctrl+C in a terminal reaches the program too, which gets a moment to end.
-    const auto deadline = std::chrono::steady_clock::now() + 1s;
-    while (!attachment.status().ending && std::chrono::steady_clock::now() < deadline) {
+    const auto deadline = Clock::now() + 1s;
+    while (!attachment.status().ending && Clock::now() < deadline) {
         std::this_thread::sleep_for(5ms);
     }
 }
@@ -88,10 +89,10 @@ void report(const attach::Status& status, const AttachOptions& options) {
         print_json(to_json(status, written, notes));
         return;
     }
-    fmt::print(stderr, "\n{}", attach::diagnosis_text(attach::climb_ladder(status), status));
+    platform::print_to_stderr("\n" + attach::diagnosis_text(attach::climb_ladder(status), status));
     if (!written.empty()) {
-        fmt::print(stderr, "Wrote {} {} frames to {}\n", status.frames, status.replay.empty() ? "live" : "replayed",
-                   to_utf8(written));
+        platform::print_to_stderr(fmt::format("Wrote {} {} frames to {}\n", status.frames,
+                                              status.replay.empty() ? "live" : "replayed", to_utf8(written)));
     }
     std::ranges::for_each(notes, warn);
 }

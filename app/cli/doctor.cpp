@@ -1,6 +1,8 @@
 #include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
+#include "app/headset/loader_log.hpp"
 #include "app/headset/vulkan_graphics.hpp"
+#include "core/base/clock.hpp"
 #include "core/xr/live_source.hpp"
 #include "core/xr/patience.hpp"
 
@@ -12,8 +14,8 @@ int doctor(const DoctorOptions& options) {
     const xr::StepResult model = options.model.empty()
                                      ? model_step(built_in_hand(Side::right))
                                      : model_step(read_model({.model = options.model, .assets = options.assets}));
-    xr::LiveSource live{vulkan_graphics(nullptr), false};
-    const auto started = std::chrono::steady_clock::now();
+    xr::LiveSource live{vulkan_graphics(nullptr), false, read_loader_log};
+    const auto started = Clock::now();
     const Time patience = from_seconds(options.wait);
     xr::Status status;
     Frame latest;
@@ -22,7 +24,7 @@ int doctor(const DoctorOptions& options) {
         live.advance({}, [&](const Frame& frame) { latest = frame; });
         status = live.status();
         ladder = xr::climb_ladder(status, latest, model);
-        const Time waited = std::chrono::steady_clock::now() - started;
+        const Time waited = Clock::now() - started;
         const bool is_timed = status.timing.samples_per_second > 0;
         if (xr::should_give_up(status, waited, patience) || (ladder.back().step == xr::Step::model && is_timed)) {
             break;

@@ -1,6 +1,7 @@
 #include "app/cli/output.hpp"
 
 #include "app/platform/system.hpp"
+#include "core/base/clock.hpp"
 #include "core/base/text.hpp"
 
 namespace handscope::cli {
@@ -65,11 +66,12 @@ void print_derived(const Details& details) {
 ProgressLine::~ProgressLine() {
     if (is_shown_) {
         std::fprintf(stderr, "\r%*s\r", static_cast<int>(title_.size()) + 16, "");
+        std::fflush(stderr);
     }
 }
 
 void ProgressLine::show(double amount, std::string_view unit) {
-    if (const auto now = std::chrono::steady_clock::now(); now >= next_) {
+    if (const auto now = Clock::now(); now >= next_) {
         next_ = now + std::chrono::milliseconds{100};
         is_shown_ = platform::stderr_is_terminal();
         if (is_shown_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/clock.hpp"
 #include "core/recording/details.hpp"
 #include "core/rig/diagnosis.hpp"
 
@@ -39,7 +40,7 @@ public:
 
 private:
     std::string title_;
-    std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::milliseconds{300};
+    Clock::time_point next_ = Clock::now() + std::chrono::milliseconds{300};
     bool is_shown_ = false;
 };
 

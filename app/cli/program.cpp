@@ -2,6 +2,7 @@
 
 #include "app/cli/command_line.hpp"
 #include "app/cli/commands.hpp"
+#include "app/headset/loader_log.hpp"
 #include "app/platform/isolated_import.hpp"
 #include "app/platform/system.hpp"
 #include "core/base/error.hpp"
@@ -44,7 +45,7 @@ void add_window(CLI::App& app, WindowOptions& options) {
     app.add_option("FILE", options.files, "Models, recordings, bone maps and presets to open in the window")
         ->type_name("");
     add_choice(app, "--source", options.source, source_choice_names,
-               "auto uses OpenXR when it can, and else the simulator");
+               "auto uses OpenXR when it can and no FILE is given, and else the simulator");
     app.add_flag("--no-headset-view", options.no_headset_view, "Draw nothing in the headset");
     add_panel_option(app, options.panel);
     add_seconds(app, "--at", options.at, "Start paused at this time");
@@ -140,16 +141,27 @@ void add_import_service(CommandLine& line) {
     command.add_flag("--skip-pixels", request.skips_pixels);
 }
 
+void add_loader_service(CommandLine& line) {
+    struct NoOptions {};
+    const auto serve = +[](const NoOptions&) {
+        write_loader_log();
+        return 0;
+    };
+    line.add_command(loader_command, "", serve).first.group("");
+}
+
 int parse_and_run(int argc, char** argv) {
     CommandLine line;
     CLI::App& app = line.app();
+    // On Windows, a path that starts with a slash would be taken for an option.
+    app.allow_windows_style_options(false);
     app.set_version_flag("--version", "Handscope " HANDSCOPE_VERSION);
     app.footer(main_examples)->require_subcommand(0, 1);
     app.get_formatter()->enable_footer_formatting(false);
     WindowOptions options;
     add_window(app, options);
     for (const auto add : {add_doctor, add_record, add_convert, add_check, add_pinch_commands, add_rig, add_fix,
-                           add_pose, add_attach_command, add_import_service}) {
+                           add_pose, add_attach_command, add_import_service, add_loader_service}) {
         add(line);
     }
     try {
@@ -176,6 +188,7 @@ int run(int argc, char** argv) {
     std::string failure;
     try {
         platform::prepare_process();
+        silence_loader();
         status = parse_and_run(argc, argv);
     } catch (const std::exception& error) {
         failure = error.what();
@@ -186,7 +199,7 @@ int run(int argc, char** argv) {
         status = exit_unusable;
     }
     if (!failure.empty()) {
-        platform::print_to_stderr(fmt::format("handscope: {}\n", printable(failure)));
+        platform::alert(fmt::format("handscope: {}\n", printable(failure)));
     }
     return status;
 }

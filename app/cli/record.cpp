@@ -1,7 +1,9 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
+#include "app/headset/loader_log.hpp"
 #include "app/headset/vulkan_graphics.hpp"
 #include "app/platform/system.hpp"
+#include "core/base/clock.hpp"
 #include "core/recording/recorder.hpp"
 #include "core/sim/simulator.hpp"
 #include "core/xr/ladder.hpp"
@@ -13,7 +15,6 @@ namespace handscope::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
 /// Writes frames until the length is reached.
 struct TakeInProgress {
@@ -44,8 +45,7 @@ void record_simulator(TakeInProgress& take) {
 }
 
 /// Returns what went wrong along the way.
-std::vector<std::string> record_live(TakeInProgress& take, Time patience) {
-    xr::LiveSource live{vulkan_graphics(nullptr), false};
+std::vector<std::string> record_live(TakeInProgress& take, xr::LiveSource& live, Time patience) {
     ProgressLine progress{"Recording (Ctrl+C stops):"};
     std::vector<std::string> warnings;
     const auto started = Clock::now();
@@ -76,7 +76,7 @@ std::vector<std::string> record_live(TakeInProgress& take, Time patience) {
         if (!status.interruption.empty() && !std::ranges::contains(warnings, status.interruption)) {
             warnings.push_back(status.interruption);
         }
-        take.is_complete = take.is_complete || status.awaits_user;
+        take.is_complete = take.is_complete || status.awaits_user || status.is_stuck;
         progress.show(to_seconds(take.recorder.duration()), " s");
     }
     if (status.running) {
@@ -99,10 +99,13 @@ int record(const RecordOptions& options) {
                         : is_simulated  ? Simulator::cycle
                                         : Time::max()};
     std::vector<std::string> warnings;
+    // Kept until the take is finished, because the runtime may be slow to let go.
+    std::optional<xr::LiveSource> live;
     if (is_simulated) {
         record_simulator(take);
     } else {
-        warnings = record_live(take, from_seconds(options.wait));
+        warnings = record_live(take, live.emplace(vulkan_graphics(nullptr), false, read_loader_log),
+                               from_seconds(options.wait));
     }
     take.recorder.finish();
     if (!take.has_a_hand) {

@@ -1,6 +1,7 @@
 #include "app/attach/attachment.hpp"
 #include "app/cli/attach.hpp"
 #include "app/cli/output.hpp"
+#include "app/headset/loader_log.hpp"
 #include "app/headset/vulkan_graphics.hpp"
 #include "app/panels/panel_table.hpp"
 #include "app/platform/system.hpp"
@@ -8,6 +9,7 @@
 #include "app/state/runtime_hands.hpp"
 #include "app/window/desktop_window.hpp"
 #include "app/window/screenshot.hpp"
+#include "core/base/clock.hpp"
 #include "core/base/text.hpp"
 
 #include <future>
@@ -52,7 +54,8 @@ std::unique_ptr<Workspace> make_workspace(const WindowOptions& options, const Re
     if (attachment != nullptr) {
         setup.live = std::make_shared<ProgramHands>(*attachment);
     } else {
-        setup.live = std::make_shared<RuntimeHands>(vulkan_graphics(setup.headset), !options.no_headset_view);
+        setup.live =
+            std::make_shared<RuntimeHands>(vulkan_graphics(setup.headset), !options.no_headset_view, read_loader_log);
     }
     if (options.screenshot.empty()) {
         setup.recordings_folder = platform::recordings_folder();
@@ -68,7 +71,8 @@ std::unique_ptr<Workspace> make_workspace(const WindowOptions& options, const Re
 void open_sources(Workspace& workspace, const WindowOptions& options) {
     if (options.source == SourceChoice::xr) {
         workspace.apply(intent::ChooseSource{SourceKind::live});
-    } else if (options.source == SourceChoice::automatic && count_files(FileKind::recording, options) == 0) {
+    } else if (options.source == SourceChoice::automatic && options.files.empty()) {
+        // Not for a file: connecting launches the runtime, which can end a game that is running.
         workspace.apply(intent::PreferLive{});
     }
     for (bool has_recording = false; const Path& file : options.files) {
@@ -85,10 +89,10 @@ void go_to_start_time(Workspace& workspace, const WindowOptions& options) {
 
 /// Until the files are read, and a runtime has either failed or delivered hands.
 void settle(Workspace& workspace) {
-    const auto started = std::chrono::steady_clock::now();
+    const auto started = Clock::now();
     const auto awaits_runtime = [&] {
         const xr::Status* runtime = workspace.sources().live().runtime();
-        return runtime != nullptr && !runtime->failure && std::chrono::steady_clock::now() - started < 5s &&
+        return runtime != nullptr && !runtime->failure && Clock::now() - started < 5s &&
                !(workspace.ladder().back().step == xr::Step::model && runtime->timing.samples_per_second > 0);
     };
     for (workspace.advance({}); workspace.is_busy() || awaits_runtime(); workspace.advance({})) {
@@ -126,10 +130,10 @@ void save_work(Workspace& workspace) {
                         work.kind == WorkKind::bone_map ? "changes to a bone map" : "markers and labels",
                         printable(to_utf8(work.file))));
     }
-    // With no folder and nobody to ask, the terminal is the last place for them.
+    // With no folder and nobody to ask, the terminal or a message box is the last place for them.
     for (const auto& [work, cause, content] : workspace.keeper().stranded()) {
         const auto& [recording, details, span] = content.take;
-        platform::print_to_stderr(
+        platform::alert(
             fmt::format("{}\n", recording ? details_to_json(excerpt(details, span.start, span.end)) : content.map));
     }
 }
@@ -162,14 +166,14 @@ void run_window(const WindowOptions& options, attach::Attachment* attachment) {
     };
     std::optional<std::string> failure;
     try {
-        auto stored_at = std::chrono::steady_clock::now();
+        auto stored_at = Clock::now();
         for (bool is_loading = true; window.run_frame(*workspace);) {
             if (is_loading && !workspace->jobs().is_busy()) {
                 is_loading = false;
                 go_to_start_time(*workspace, options);
             }
             // As it goes, since a display that is lost ends the process on the spot.
-            if (const auto now = std::chrono::steady_clock::now(); now - stored_at > 1s) {
+            if (const auto now = Clock::now(); now - stored_at > 1s) {
                 stored_at = now;
                 std::ignore = store_settings();
             }

@@ -1,6 +1,7 @@
 #include "app/keeping/kept_work.hpp"
 
 #include "core/base/json_parse.hpp"
+#include "core/base/paths.hpp"
 #include "core/base/text.hpp"
 
 #include <map>
@@ -76,7 +77,7 @@ void discard(const KeptWork& work) {
 }
 
 std::vector<KeptWork> find_kept_work(std::span<const fs::path> folders) {
-    std::multimap<fs::file_time_type, KeptWork, std::greater<>> found;
+    std::multimap<Time, KeptWork, std::greater<>> found;
     for (const fs::path& folder : folders) {
         std::error_code unreadable;
         for (fs::directory_iterator entry{folder, unreadable}; !unreadable && entry != fs::directory_iterator{};
@@ -85,9 +86,8 @@ std::vector<KeptWork> find_kept_work(std::span<const fs::path> folders) {
                 continue;
             }
             if (const auto work = read_note(entry->path())) {
-                std::error_code missing;
-                const auto written = fs::last_write_time(work->file, missing);
-                if (missing) {
+                const Time written = written_at(work->file);
+                if (written == Time{}) {
                     remove_note(*work);
                 } else {
                     found.emplace(written, *work);

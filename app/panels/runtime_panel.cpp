@@ -99,7 +99,7 @@ void RuntimePanel::draw(Context& context) {
     }
     tooltip("Copies this panel and the list of extensions, for a bug report.");
     ImGui::SameLine();
-    if (button("Reconnect", !status.running)) {
+    if (button("Reconnect", !status.running && !status.is_stuck)) {
         context.ask(intent::Reconnect{});
     }
     ImGui::SameLine();

@@ -19,7 +19,7 @@ class LiveHands : public HandSource {
 public:
     /// Starts looking for hands, unless it already is. It goes on whichever source is shown.
     virtual void connect() {}
-    /// Tries again at once, even after the runtime asked us to leave.
+    /// Starts over, unless hands are arriving. This launches a runtime that has gone, so only the user may ask for it.
     virtual void reconnect() {}
     virtual void request(const xr::TrackingRequest& /*request*/) {}
     virtual std::optional<RemoteReplay> replay() { return std::nullopt; }

@@ -1,6 +1,7 @@
 #include "app/state/model_loader.hpp"
 
 #include "app/platform/isolated_import.hpp"
+#include "core/base/paths.hpp"
 #include "core/mapping/map_file.hpp"
 
 namespace handscope {
@@ -8,11 +9,6 @@ namespace handscope {
 namespace {
 
 constexpr Time file_check_period = std::chrono::milliseconds{400};
-
-std::filesystem::file_time_type modified(const std::filesystem::path& path) {
-    std::error_code missing;
-    return std::filesystem::last_write_time(path, missing);
-}
 
 } // namespace
 
@@ -33,7 +29,7 @@ void ModelLoader::load(const std::filesystem::path& path, const std::function<vo
     read(path, [this, then](LoadedModel loaded) {
         return [this, then, model = ready_to_draw(std::move(loaded))] {
             rigging_.place(model, rigging_.selection().side);
-            watches_[model->path] = {modified(model->path), modified(model->path)};
+            watches_[model->path] = {written_at(model->path), written_at(model->path)};
             services_.recent.add(model->path);
             if (then) {
                 then();
@@ -87,9 +83,8 @@ void ModelLoader::handle(const intent::AllowAssets& allow) {
 
 bool ModelLoader::has_changed(const std::filesystem::path& path) {
     FileWatch& watch = watches_[path];
-    const auto now = modified(path);
-    return std::exchange(watch.seen, now) == now && now != std::filesystem::file_time_type::min() &&
-           std::exchange(watch.loaded, now) != now;
+    const auto now = written_at(path);
+    return std::exchange(watch.seen, now) == now && now != Time{} && std::exchange(watch.loaded, now) != now;
 }
 
 void ModelLoader::advance(Time elapsed) {

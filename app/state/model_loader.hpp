@@ -23,8 +23,8 @@ public:
 
 private:
     struct FileWatch {
-        std::filesystem::file_time_type loaded;
-        std::filesystem::file_time_type seen;
+        Time loaded;
+        Time seen;
     };
 
     /// Reads a model on the worker, and gives it to `prepare` there.

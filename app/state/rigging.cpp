@@ -1,5 +1,6 @@
 #include "app/state/rigging.hpp"
 
+#include "core/base/paths.hpp"
 #include "core/mapping/map_file.hpp"
 
 #include <ranges>
@@ -36,7 +37,7 @@ void Rigging::keep_maps() {
             keeper_.forget(model->owner);
             continue;
         }
-        const auto full_path = model->path.empty() ? model->path : std::filesystem::absolute(model->path);
+        const auto full_path = model->path.empty() ? model->path : absolute_path(model->path);
         // An edit can put one of our hands on the other side too.
         const Side own_side = is_empty(model->automatic.bones[Side::left]) ? Side::right : Side::left;
         keeper_.keep_map(model->owner,

@@ -9,8 +9,8 @@ namespace handscope {
 /// Live hands from our own session with the active OpenXR runtime.
 class RuntimeHands final : public LiveHands {
 public:
-    RuntimeHands(xr::GraphicsApi graphics, bool headset_view)
-        : graphics_{std::move(graphics)}, headset_view_{headset_view} {}
+    RuntimeHands(xr::GraphicsApi graphics, bool headset_view, xr::LoaderLog loader_log = {})
+        : graphics_{std::move(graphics)}, headset_view_{headset_view}, loader_log_{std::move(loader_log)} {}
 
     void advance(Time elapsed, const FrameSink& sink) override {
         if (source_) {
@@ -21,12 +21,12 @@ public:
 
     void connect() override {
         if (!source_) {
-            source_.emplace(graphics_, headset_view_).request(request_);
+            source_.emplace(graphics_, headset_view_, loader_log_).request(request_);
         }
     }
 
     void reconnect() override {
-        if (source_) {
+        if (source_ && !status_.running) {
             source_->reconnect();
         }
     }
@@ -49,6 +49,7 @@ public:
 private:
     xr::GraphicsApi graphics_;
     bool headset_view_;
+    xr::LoaderLog loader_log_;
     xr::TrackingRequest request_;
     xr::Status status_;
     std::optional<xr::LiveSource> source_;

@@ -4,6 +4,7 @@
 #include "app/state/file_name.hpp"
 #include "app/state/jobs.hpp"
 #include "app/state/notices.hpp"
+#include "core/base/paths.hpp"
 
 namespace handscope {
 
@@ -13,7 +14,7 @@ struct RecentFiles {
 
     void add(const std::filesystem::path& path) {
         constexpr std::size_t most = 10;
-        const auto full = std::filesystem::absolute(path).lexically_normal();
+        const auto full = normal_path(path);
         std::erase(paths, full);
         paths.insert(paths.begin(), full);
         paths.resize(std::min(paths.size(), most));

@@ -113,6 +113,7 @@ void Sources::show_made_up_hands(SourceKind kind) {
 }
 
 void Sources::handle(const intent::PreferLive& /*prefer*/) {
+    live_->reconnect();
     live_->connect();
     awaits_live_ = kind_ != SourceKind::live;
 }

@@ -1,13 +1,18 @@
 #pragma once
 
+#include "app/ui/file_browser.hpp"
 #include "app/workspace/intent.hpp"
 
 namespace handscope::ui {
 
-/// Drawn with ImGui, so it works on the board in the headset as well.
+/// Asks for a file, and answers with an intent.
 class FileDialog {
 public:
     using Answer = std::function<Intent(std::filesystem::path)>;
+    using SystemDialog = std::function<platform::FileAnswer(const platform::FileQuestion&)>;
+
+    /// Without a system's dialog it draws our own.
+    explicit FileDialog(SystemDialog system = {}) : system_{std::move(system)} {}
 
     /// For any file that the workspace can open.
     void ask_to_open();
@@ -19,29 +24,13 @@ public:
     void draw(Intents& intents);
 
 private:
-    struct Entry {
-        bool is_file = false;
-        std::string sort_key;
-        std::filesystem::path path;
+    void ask(platform::FileQuestion question, Answer answer);
 
-        auto operator<=>(const Entry&) const = default;
-    };
-
-    void enter(const std::filesystem::path& folder);
-    /// Returns whether a file was double-clicked.
-    bool draw_entries();
-    void accept(Intents& intents);
-
-    std::string title_;
+    SystemDialog system_;
+    platform::FileAnswer pending_;
+    FileBrowser browser_;
     Answer answer_;
-    bool should_open_ = false;
-    bool wants_folder_ = false;
-    /// The extension that a saved file gets. Empty when opening.
-    std::filesystem::path extension_;
-    std::filesystem::path folder_;
-    std::vector<Entry> entries_;
-    std::string name_;
-    std::filesystem::path to_replace_;
+    std::filesystem::path last_folder_;
 };
 
 } // namespace handscope::ui

@@ -39,8 +39,7 @@ void draw_capture(Context& context) {
 
 } // namespace
 
-Board::Board(const render::Gpu& gpu)
-    : canvas_{gpu, board_pixels}, gui_{gpu, render::ImageCanvas::format, board_scale, "board"} {
+Board::Board() : canvas_{gpu_, board_pixels}, gui_{gpu_, render::ImageCanvas::format, board_scale, "board"} {
     ImGui::GetPlatformIO().Platform_SetClipboardTextFn = [](ImGuiContext*, const char* copied) {
         glfwSetClipboardString(nullptr, copied);
     };

@@ -8,7 +8,7 @@ namespace handscope::ui {
 /// The panels as the headset shows them: drawn offscreen here, and handed to the XR thread as pixels.
 class Board {
 public:
-    explicit Board(const render::Gpu& gpu);
+    Board();
 
     /// Takes the wearer's input and draws: 30 times a second, or less often on a GPU so slow that
     /// this would starve the headset.
@@ -17,6 +17,8 @@ public:
 private:
     void take_input(HeadsetLink& link);
 
+    /// Not the window's, whose queue is blocked while it is hidden.
+    render::Gpu gpu_;
     render::ImageCanvas canvas_;
     Gui gui_;
     Panels panels_{"pinch"};

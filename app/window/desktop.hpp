@@ -18,7 +18,8 @@ public:
         Intents intents;
     };
 
-    explicit Desktop(const Layout& layout) : layout_{layout}, panels_{layout.panel} {}
+    explicit Desktop(const Layout& layout, FileDialog::SystemDialog system_dialog = {})
+        : layout_{layout}, panels_{layout.panel}, files_{std::move(system_dialog)} {}
 
     /// Call between a Gui's begin_frame() and end_frame().
     Drawn draw(const Workspace& workspace);

@@ -3,6 +3,7 @@
 #include "app/platform/system.hpp"
 #include "app/window/board.hpp"
 #include "app/window/desktop.hpp"
+#include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 
 #include <GLFW/glfw3.h>
@@ -14,7 +15,6 @@ namespace handscope::ui {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
 /// Long enough for tooltips to appear and the camera to arrive.
 constexpr Time afterglow = 1200ms;
@@ -35,8 +35,9 @@ Window open_window(glm::ivec2 size, bool scale_to_monitor) {
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor(); monitor != nullptr && scale_to_monitor) {
         glm::ivec2 room{0};
         glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
-        size = glm::min(size,
-                        glm::max(glm::ivec2{glm::vec2{room} / ImGui_ImplGlfw_GetContentScaleForMonitor(monitor)}, 320));
+        // Leaves room for the title bar and the frame.
+        const glm::vec2 fitting = 0.92F * glm::vec2{room} / ImGui_ImplGlfw_GetContentScaleForMonitor(monitor);
+        size = glm::min(size, glm::max(glm::ivec2{fitting}, 320));
     }
     Window window{glfwCreateWindow(size.x, size.y, "Handscope", nullptr, nullptr), glfwDestroyWindow};
     if (!window) {
@@ -57,6 +58,17 @@ render::GpuRequest request_for(GLFWwindow* window) {
             }};
 }
 
+/// Empty on Linux, which has no dialog that every desktop shares.
+FileDialog::SystemDialog system_dialog() {
+#ifdef _WIN32
+    return [](const platform::FileQuestion& question) {
+        return platform::show_system_dialog(question, ImGui::GetMainViewport()->PlatformHandleRaw);
+    };
+#else
+    return {};
+#endif
+}
+
 Time refresh_period() {
     GLFWmonitor* monitor = glfwGetPrimaryMonitor();
     const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
@@ -67,6 +79,7 @@ Time refresh_period() {
 
 struct Glfw {
     Glfw() {
+        render::require_vulkan();
         glfwInitVulkanLoader(vkGetInstanceProcAddr);
         // Probing for a Wayland that is not there prints an error of its own.
         if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
@@ -84,7 +97,8 @@ struct Glfw {
 
 struct DesktopWindow::State {
     State(const Layout& layout, bool verbose)
-        : log{verbose}, window{open_window(layout.size.value_or(default_window_size), !layout.size)}, desktop{layout} {
+        : log{verbose}, window{open_window(layout.size.value_or(default_window_size), !layout.size)},
+          desktop{layout, system_dialog()} {
         ImGui_ImplGlfw_InitForVulkan(window.get(), true);
         glfwSetWindowUserPointer(window.get(), this);
         glfwSetDropCallback(window.get(), [](GLFWwindow* target, int count, const char** paths) {
@@ -109,7 +123,7 @@ struct DesktopWindow::State {
         bool is_woken = false;
         if (started < awake_until) {
             // Presenting does not always wait for the display, so this keeps the loop from spinning.
-            std::this_thread::sleep_until(last_frame + frame_period * 9 / 10);
+            sleep_until(last_frame + frame_period * 9 / 10);
             glfwPollEvents();
         } else {
             // Resizes and exposures reach no queue of ours, but they end the wait early.
@@ -124,7 +138,8 @@ struct DesktopWindow::State {
     void draw(const Workspace& workspace) {
         glm::ivec2 size{0};
         glfwGetFramebufferSize(window.get(), &size.x, &size.y);
-        if (glfwGetWindowAttrib(window.get(), GLFW_ICONIFIED) == GLFW_TRUE || size.x <= 0 || size.y <= 0) {
+        if (glfwGetWindowAttrib(window.get(), GLFW_ICONIFIED) == GLFW_TRUE || size.x <= 0 || size.y <= 0 ||
+            !canvas.is_ready(frame_period)) {
             return;
         }
         gui.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(window.get()));
@@ -176,7 +191,15 @@ struct DesktopWindow::State {
 
 DesktopWindow::DesktopWindow(const Layout& layout, bool verbose) : state_{std::make_unique<State>(layout, verbose)} {}
 
-DesktopWindow::~DesktopWindow() = default;
+DesktopWindow::~DesktopWindow() {
+    for (const auto deadline = Clock::now() + 5s; !state_->canvas.is_ready(10ms); glfwPollEvents()) {
+        if (Clock::now() > deadline) {
+            // A hidden window must not keep the user from quitting. It goes with the process.
+            std::ignore = state_.release();
+            return;
+        }
+    }
+}
 
 Layout DesktopWindow::layout() const {
     Layout layout = state_->desktop.layout();
@@ -210,7 +233,7 @@ bool DesktopWindow::run_frame(Workspace& workspace) {
     apply(std::exchange(state.intents, {}));
     if (const auto view = workspace.headset().view.get(); view && view->board) {
         if (!state.board) {
-            state.board.emplace(state.gpu);
+            state.board.emplace();
         }
         const Intents intents = state.board->update(workspace, elapsed);
         apply(intents);

@@ -41,19 +41,45 @@ void draw_source_menu(Context& context) {
 std::string why_no_hands(const Workspace& workspace) {
     const xr::Status& status = *workspace.sources().live().runtime();
     const xr::StepResult blocked = workspace.ladder().back();
+    if (status.is_stuck) {
+        return fmt::format("{}. {}", printable(blocked.detail), blocked.remedy);
+    }
     if (!status.settled) {
         return "Looking for an OpenXR runtime.";
     }
     if (!status.interruption.empty()) {
-        return printable(status.interruption) + (status.awaits_user ? ". Reconnect in the Runtime panel."
-                                                                    : ". Handscope reconnects as soon as it is back.");
+        return printable(status.interruption) +
+               (status.awaits_user ? ". Reconnect once it runs again." : ". Handscope goes on as soon as it is back.");
     }
     constexpr EnumNames<xr::Step> causes{{"No OpenXR runtime answers.", "The runtime has no hand tracking extension.",
                                           "No headset was found.", "The system does not track hands.",
                                           "The session is not running.", "The runtime refused a hand tracker."}};
-    return blocked.step <= xr::Step::tracker
-               ? fmt::format("{} The Runtime panel says what to do.", causes[blocked.step])
+    if (blocked.step <= xr::Step::tracker) {
+        return fmt::format("{} The Runtime panel says what to do.", causes[blocked.step]);
+    }
+    const bool has_only_controllers = blocked.step == xr::Step::hand &&
+                                      std::ranges::any_of(workspace.sources().live_feed().latest.hands, &Hand::active);
+    return has_only_controllers
+               ? "These hands are made from controllers, and a game may get none. The Runtime panel says more."
                : "";
+}
+
+/// Handscope creates an OpenXR instance only when asked, and this is where the user asks.
+void draw_connect_button(Context& context) {
+    const Sources& sources = context.workspace.sources();
+    const xr::Status* runtime = sources.live().runtime();
+    const bool has_not_asked =
+        runtime == nullptr && sources.live().program() == nullptr && sources.kind() == SourceKind::simulator;
+    const bool has_given_up = runtime != nullptr && runtime->awaits_user && !runtime->is_stuck &&
+                              (sources.awaits_live() || context.playhead().shows(sources.live_feed()));
+    if (!has_not_asked && !has_given_up) {
+        return;
+    }
+    if (button(has_given_up ? "Reconnect" : "Use live hands")) {
+        context.ask(intent::PreferLive{});
+    }
+    tooltip("Connects to the active OpenXR runtime, which starts it if it is not running.");
+    ImGui::SameLine();
 }
 
 std::string attachment_text(const Workspace& workspace) {
@@ -187,6 +213,7 @@ void draw_notices(Context& context) {
             }
             ImGui::SameLine();
         }
+        draw_connect_button(context);
         wrapped(banner, palette::estimated);
     }
     if (const auto unit = context.workspace.recordings().fitting_unit()) {

@@ -117,6 +117,10 @@ void AtomicFile::put_in_place() {
     if (error == std::errc::file_exists) {
         check_path();
         fs::rename(partial_, path_, error);
+        if (error == std::errc::permission_denied) {
+            // Windows replaces no file that is open.
+            fail("{}: cannot replace it: it is read-only, or open in another program or window", to_utf8(path_));
+        }
     }
     check(error);
 }

@@ -9,6 +9,9 @@
 /// What the standard library cannot do with files, for Linux and for Windows.
 namespace handscope {
 
+/// A held file has this one byte locked. It lies past any content, and clear of the bytes that SQLite locks.
+inline constexpr std::int64_t held_byte = std::int64_t{1} << 62U;
+
 /// A new file, open for writing with no buffer. Programs that we start do not inherit it.
 class NativeFile {
 public:

@@ -1,6 +1,7 @@
 #include "core/gltf/document.hpp"
 #include "core/model/model.hpp"
 
+#include <array>
 #include <cstring>
 
 namespace handscope::gltf {

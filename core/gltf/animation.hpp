@@ -3,6 +3,8 @@
 #include "core/gltf/document.hpp"
 #include "core/model/transform.hpp"
 
+#include <array>
+
 namespace handscope::gltf {
 
 enum class Interpolation : std::uint8_t { linear, step, cubic };

@@ -2,6 +2,8 @@
 
 #include "core/gltf/document.hpp"
 
+#include <array>
+
 namespace handscope::gltf {
 
 inline constexpr std::array meshopt_extensions{"EXT_meshopt_compression", "KHR_meshopt_compression"};

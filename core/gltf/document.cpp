@@ -4,6 +4,7 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include <array>
 #include <bit>
 
 namespace handscope::gltf {

@@ -1,5 +1,7 @@
 #include "core/gltf/materials.hpp"
 
+#include <array>
+
 namespace handscope::gltf {
 
 glm::mat3x2 TextureMapping::matrix() const {

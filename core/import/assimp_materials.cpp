@@ -6,6 +6,7 @@
 #include <assimp/scene.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace handscope {

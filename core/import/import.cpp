@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/json.hpp"
+#include "core/base/paths.hpp"
 #include "core/gltf/reader.hpp"
 #include "core/import/assimp_files.hpp"
 #include "core/import/assimp_scene.hpp"
@@ -12,6 +13,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include <array>
 #include <ranges>
 
 namespace handscope {
@@ -114,7 +116,7 @@ Model import_model(const std::filesystem::path& path, const ModelImport& options
                                             : import_other(path, folder, options.pixels);
     });
     for (const std::filesystem::path& assets : options.assets) {
-        model.files.assets.push_back(to_utf8(std::filesystem::absolute(assets)));
+        model.files.assets.push_back(to_utf8(absolute_path(assets)));
     }
     return model;
 }

@@ -1,5 +1,6 @@
 #include "core/model/model_folder.hpp"
 
+#include "core/base/paths.hpp"
 #include "core/base/text.hpp"
 
 #include <deque>
@@ -14,10 +15,6 @@ namespace {
 constexpr int most_links = 40;
 constexpr std::size_t longest_reference = 4096;
 
-bool starts_with(const fs::path& path, const fs::path& prefix) {
-    return std::ranges::mismatch(prefix, path).in1 == prefix.end();
-}
-
 /// A URL, a drive letter on a system that has none, or a name that the system would read as another: it ends a name
 /// at a NUL, and Windows drops trailing spaces.
 bool is_no_plain_path(const std::string& reference) {
@@ -30,19 +27,18 @@ bool is_no_plain_path(const std::string& reference) {
 } // namespace
 
 ModelFolder::ModelFolder(const fs::path& model, std::span<const fs::path> assets) {
-    allow(fs::absolute(model).parent_path());
+    allow(absolute_path(model).parent_path());
     for (const fs::path& folder : assets) {
-        allow(fs::absolute(folder));
+        allow(absolute_path(folder));
     }
 }
 
 void ModelFolder::allow(const fs::path& folder) {
-    std::error_code error;
-    const fs::path real = fs::canonical(folder, error);
-    if (error || !fs::is_directory(real, error)) {
+    const auto real = real_path(folder);
+    if (std::error_code error; !real || !fs::is_directory(*real, error)) {
         fail("{}: there is no such folder", to_utf8(folder));
     }
-    roots_.push_back({(folder / "").lexically_normal().parent_path(), real});
+    roots_.push_back({normal_path(folder), *real});
 }
 
 std::vector<fs::path> ModelFolder::assets() const {
@@ -50,11 +46,11 @@ std::vector<fs::path> ModelFolder::assets() const {
 }
 
 bool ModelFolder::holds(const fs::path& place) const {
-    return std::ranges::any_of(roots_, [&](const Root& root) { return starts_with(place, root.real); });
+    return std::ranges::any_of(roots_, [&](const Root& root) { return lies_under(place, root.real); });
 }
 
 bool ModelFolder::leads_to_a_root(const fs::path& place) const {
-    return std::ranges::any_of(roots_, [&](const Root& root) { return starts_with(root.real, place); });
+    return std::ranges::any_of(roots_, [&](const Root& root) { return lies_under(root.real, place); });
 }
 
 std::expected<fs::path, ModelFolder::Miss> ModelFolder::find(std::string reference) const {
@@ -65,14 +61,19 @@ std::expected<fs::path, ModelFolder::Miss> ModelFolder::find(std::string referen
     if (is_no_plain_path(reference)) {
         return std::unexpected{Miss::outside};
     }
-    const fs::path path = (own() / path_from_utf8(reference)).lexically_normal();
-    const auto named = std::ranges::find_if(roots_, [&](const Root& root) { return starts_with(path, root.named); });
-    return follow(named == roots_.end() || holds(path) ? path : named->real / path.lexically_relative(named->named));
+    const fs::path given = path_from_utf8(reference);
+    fs::path path = normal_path(given.has_root_path() ? given : own() / given);
+    const auto named = std::ranges::find_if(roots_, [&](const Root& root) { return lies_under(path, root.named); });
+    if (named != roots_.end() && !holds(path)) {
+        auto names_below = parts_of(path) | std::views::drop(parts_of(named->named).size());
+        path = std::ranges::fold_left(names_below, named->real, std::divides{});
+    }
+    return follow(path);
 }
 
 /// One name at a time, because the system would follow a link out of the folder before we could refuse it.
 std::expected<fs::path, ModelFolder::Miss> ModelFolder::follow(const fs::path& path) const {
-    std::deque<fs::path> names{path.begin(), path.end()};
+    std::deque<fs::path> names{std::from_range, parts_of(path)};
     fs::path place;
     bool is_file = false;
     for (int links = 0; !names.empty();) {
@@ -90,18 +91,20 @@ std::expected<fs::path, ModelFolder::Miss> ModelFolder::follow(const fs::path& p
         if (!holds(next)) {
             return std::unexpected{Miss::outside};
         }
-        std::error_code error;
-        const fs::file_status status = fs::symlink_status(next, error);
-        is_file = fs::is_regular_file(status);
-        if (is_file || fs::is_directory(status)) {
+        const EntryKind kind = kind_of_entry(next);
+        is_file = kind == EntryKind::file;
+        if (is_file || kind == EntryKind::folder) {
             place = next;
             continue;
         }
-        const fs::path target = fs::read_symlink(next, error);
-        if (error || ++links > most_links) {
+        if (kind != EntryKind::link || ++links > most_links) {
             return std::unexpected{Miss::absent};
         }
-        names.insert(names.begin(), target.begin(), target.end());
+        const auto target = link_target(next);
+        if (!target) {
+            return std::unexpected{Miss::outside};
+        }
+        names.insert(names.begin(), target->begin(), target->end());
     }
     if (!is_file) {
         return std::unexpected{holds(place) ? Miss::absent : Miss::outside};

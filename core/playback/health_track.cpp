@@ -1,5 +1,7 @@
 #include "core/playback/health_track.hpp"
 
+#include "core/base/clock.hpp"
+
 namespace handscope {
 
 namespace {
@@ -12,12 +14,12 @@ constexpr Time report_period = std::chrono::milliseconds{250};
 std::optional<ScanTask> HealthTrack::restart() {
     struct Work {
         HealthMonitor monitor;
-        std::chrono::steady_clock::time_point next_report;
+        Clock::time_point next_report;
     };
     report_ = {};
     const auto work = std::make_shared<Work>();
     const auto collect = [this, work](const FrameReader& reader, bool is_last) -> Delivery {
-        const auto now = std::chrono::steady_clock::now();
+        const auto now = Clock::now();
         if (!is_last && now < work->next_report) {
             return [] {};
         }

@@ -1,5 +1,6 @@
 #include "core/recording/hands_reader.hpp"
 
+#include "core/base/paths.hpp"
 #include "core/recording/hands_file.hpp"
 
 #include <sqlite3.h>
@@ -22,8 +23,8 @@ bool is_a_time(Time time) {
 
 std::shared_ptr<SQLite::Database> connect(const std::filesystem::path& path, int mode) {
     // The absolute path keeps a name such as "file:x.hands" from being taken for a URI.
-    auto database = std::make_shared<SQLite::Database>(to_utf8(std::filesystem::absolute(path)), mode,
-                                                       hands_format::busy_timeout_ms);
+    auto database =
+        std::make_shared<SQLite::Database>(to_utf8(absolute_path(path)), mode, hands_format::busy_timeout_ms);
     // A recording may come from anyone, and must not bring SQL of its own.
     for (const int feature :
          {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW}) {
@@ -179,12 +180,11 @@ std::size_t HandsReader::chunk_at(Time time) const {
     }
     // The index is damaged, but the rows are in order of time too.
     const auto chunks = std::views::iota(std::size_t{1}, chunk_count_);
-    return std::ranges::partition_point(chunks,
-                                        [&](std::size_t chunk) {
-                                            const auto span = span_of(chunk);
-                                            return span && span->first <= time;
-                                        }) -
-           chunks.begin();
+    const auto later = std::ranges::partition_point(chunks, [&](std::size_t chunk) {
+        const auto span = span_of(chunk);
+        return span && span->first <= time;
+    });
+    return static_cast<std::size_t>(later - chunks.begin());
 }
 
 void HandsReader::read(std::size_t chunk, Chunk& frames) const try {

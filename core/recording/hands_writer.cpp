@@ -1,3 +1,4 @@
+#include "core/base/paths.hpp"
 #include "core/recording/chunk_writer.hpp"
 #include "core/recording/hands_file.hpp"
 #include "core/recording/hands_reader.hpp"
@@ -85,7 +86,7 @@ class HandsWriter final : public ChunkWriter {
 public:
     HandsWriter(const std::filesystem::path& path, Overwrite overwrite, Appear appear)
         : path_{path}, appear_{appear}, file_{path, overwrite} {
-        explain_failure([&] { table_.emplace(to_utf8(std::filesystem::absolute(file_.partial_path()))); });
+        explain_failure([&] { table_.emplace(to_utf8(absolute_path(file_.partial_path()))); });
     }
 
     void write(std::span<const Chunk> chunks, const Details* details) override {
@@ -94,7 +95,7 @@ public:
                 table_->append(chunks.first(1), details);
                 appear();
                 kept_ = chunks.front().back().time;
-                table_->connect(to_utf8(std::filesystem::absolute(path_)));
+                table_->connect(to_utf8(absolute_path(path_)));
                 chunks = chunks.subspan(1);
             }
             try {

@@ -1,5 +1,6 @@
 #include "core/recording/recorder.hpp"
 
+#include "core/base/clock.hpp"
 #include "core/recording/chunk_codec.hpp"
 #include "core/recording/chunk_writer.hpp"
 #include "core/recording/formats.hpp"
@@ -47,7 +48,7 @@ void Recorder::add(const Frame& frame) {
         changed_.wait(lock, [&] { return queue_.size() < most_waiting_chunks || failure_; });
     }
     if (open_chunk_.empty()) {
-        opened_ = std::chrono::steady_clock::now();
+        opened_ = Clock::now();
     }
     open_chunk_.emplace_back(frame).time = time;
     last_ = frame.time;
@@ -111,8 +112,8 @@ bool Recorder::write_next_batch(std::vector<Chunk>& batch) {
         spares_.push_back(std::move(written));
     }
     batch.clear();
-    changed_.wait_for(lock, 100ms, [&] { return !queue_.empty() || is_stopping_; });
-    if (is_urgent_ && std::chrono::steady_clock::now() - opened_ > longest_wait) {
+    changed_.wait_until(lock, Clock::now() + 100ms, [&] { return !queue_.empty() || is_stopping_; });
+    if (is_urgent_ && Clock::now() - opened_ > longest_wait) {
         close_chunk();
     }
     batch.swap(queue_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/clock.hpp"
 #include "core/base/files.hpp"
 #include "core/recording/recording.hpp"
 
@@ -63,7 +64,7 @@ private:
     Details details_;
     bool has_new_details_ = true;
     Chunk open_chunk_;
-    std::chrono::steady_clock::time_point opened_;
+    Clock::time_point opened_;
     std::vector<Chunk> queue_;
     /// Written chunks, kept so that a frame allocates nothing.
     std::vector<Chunk> spares_;

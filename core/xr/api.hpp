@@ -56,6 +56,7 @@ class CallFailed : public Error {
 public:
     CallFailed(const char* call, XrResult result);
 
+    bool is_instance_loss() const { return result_ == XR_ERROR_INSTANCE_LOST; }
     /// Whether the session or the instance is gone.
     bool is_loss() const { return result_ == XR_ERROR_SESSION_LOST || result_ == XR_ERROR_INSTANCE_LOST; }
 

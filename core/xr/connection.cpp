@@ -9,36 +9,66 @@ namespace handscope::xr {
 
 using namespace std::chrono_literals;
 
-Connection::Connection(Channel& channel, const GraphicsApi& graphics, bool headset_view, std::stop_token stop)
-    : channel_{channel}, graphics_{graphics}, wants_headset_view_{headset_view}, stop_{std::move(stop)} {}
+Connection::Connection(Channel& channel, const ConnectionOptions& options, std::stop_token stop)
+    : channel_{channel}, options_{options}, stop_{std::move(stop)} {}
 
 void Connection::run() {
     while (!stop_.stop_requested()) {
-        status_ = {.interruption = status_.interruption,
-                   .sessions_started = status_.sessions_started,
-                   .dropped_frames = status_.dropped_frames};
-        try {
-            attempt();
-        } catch (const std::exception& error) {
-            const bool had_session = step_ > Step::session;
-            if (step_ == Step::session && status_.kind != SessionKind::headless && can_go_headless_) {
-                graphics_failure_ = error.what();
-                continue;
-            }
-            status_.failure = {std::min(step_, Step::session), error.what()};
-            if (had_session) {
-                status_.interruption = fmt::format("The connection to {} was lost: {}", status_.runtime, error.what());
-            }
-        }
+        channel_.reconnect = false;
         graphics_failure_.reset();
-        status_.state = SessionState::none;
-        status_.running = false;
-        status_.timing = {};
-        publish_end_of_session();
-        publish_status();
-        // Starting over unasked would launch a runtime that the user has just quit.
-        pause(status_.awaits_user ? Time::max() / 2 : Time{1s});
+        use_one_instance();
+        if (graphics_failure_ && !stop_.stop_requested()) {
+            use_one_instance();
+        }
+        pause(Time::max() / 2);
     }
+}
+
+template <class Owner>
+void Connection::close(std::optional<Owner>& owner) {
+    status_.state = SessionState::none;
+    status_.running = false;
+    status_.timing = {};
+    publish_end_of_session();
+    if (status_.failure) {
+        publish_status();
+    }
+    channel_.closing_since.exchange(Clock::now());
+    owner.reset();
+    channel_.closing_since.exchange(std::nullopt);
+}
+
+void Connection::use_one_instance() {
+    status_ = {.interruption = status_.interruption,
+               .sessions_started = status_.sessions_started,
+               .dropped_frames = status_.dropped_frames};
+    channel_.status.exchange(status_);
+    has_had_session_ = false;
+    step_ = Step::runtime;
+    try {
+        status_.offered_extensions = offered_extensions();
+    } catch (const CallFailed& error) {
+        status_.failure = explain_loader_failure(error.what(), options_.loader_log);
+        status_.awaits_user = true;
+        publish_status();
+        return;
+    }
+    std::optional<Instance> instance;
+    try {
+        status_.layers = installed_layers();
+        status_.enabled_extensions = choose_extensions();
+        describe_instance(instance.emplace(status_.enabled_extensions));
+        step_ = Step::extension;
+        if (!instance->has(extension::hand_tracking)) {
+            fail("{} does not list XR_EXT_hand_tracking", status_.runtime);
+        }
+        while (!is_interrupted() && try_session(*instance)) {
+            pause(step_ == Step::headset ? 250ms : 1s);
+        }
+    } catch (const std::exception& error) {
+        note_failure(error);
+    }
+    close(instance);
 }
 
 std::vector<std::string> Connection::choose_extensions() {
@@ -48,16 +78,16 @@ std::vector<std::string> Connection::choose_extensions() {
         wanted = {extension::hand_tracking, extension::data_source, extension::motion_range,
                   extension::hand_interaction, extension::aim};
     }
-    const auto graphics = std::ranges::find_if(graphics_.extensions, offers);
-    const bool can_draw = graphics != graphics_.extensions.end() && !graphics_failure_;
+    const auto graphics = std::ranges::find_if(options_.graphics.extensions, offers);
+    const bool can_draw = graphics != options_.graphics.extensions.end() && !graphics_failure_;
     can_go_headless_ = offers(extension::headless) && offers(extension::clock);
-    if (can_draw && (wants_headset_view_ || !can_go_headless_)) {
-        status_.kind = wants_headset_view_ ? SessionKind::headset_view : SessionKind::minimal;
+    if (can_draw && (options_.headset_view || !can_go_headless_)) {
+        status_.kind = options_.headset_view ? SessionKind::headset_view : SessionKind::minimal;
         wanted.push_back(*graphics);
     } else {
         status_.kind = SessionKind::headless;
         wanted.insert(wanted.end(), {extension::headless, extension::clock});
-        if (wants_headset_view_ && can_go_headless_) {
+        if (options_.headset_view && can_go_headless_) {
             status_.notes.push_back("Nothing is drawn in the headset: " +
                                     graphics_failure_.value_or("the runtime does not offer Vulkan"));
         }
@@ -66,12 +96,7 @@ std::vector<std::string> Connection::choose_extensions() {
     return wanted;
 }
 
-void Connection::attempt() {
-    step_ = Step::runtime;
-    status_.offered_extensions = offered_extensions();
-    status_.layers = installed_layers();
-    status_.enabled_extensions = choose_extensions();
-    const Instance instance{status_.enabled_extensions};
+void Connection::describe_instance(const Instance& instance) {
     const XrInstanceProperties runtime = instance.properties();
     status_.runtime = runtime.runtimeName;
     status_.runtime_version =
@@ -79,74 +104,99 @@ void Connection::attempt() {
                     XR_VERSION_PATCH(runtime.runtimeVersion));
     status_.offers_data_source = instance.has(extension::data_source);
     status_.offers_motion_range = instance.has(extension::motion_range);
+}
 
-    step_ = Step::extension;
-    if (!instance.has(extension::hand_tracking)) {
-        fail("{} does not list XR_EXT_hand_tracking", status_.runtime);
-    }
-
+std::optional<XrSystemId> Connection::find_system(const Instance& instance) {
     step_ = Step::headset;
-    const auto system = await_headset(instance);
-    if (!system) {
-        return;
+    // This notices an instance that is lost, and drops the last session's events.
+    while (instance.next_event()) {
     }
-
+    const auto system = instance.find_headset();
+    if (!system) {
+        status_.failure = {step_, "xrGetSystem returned XR_ERROR_FORM_FACTOR_UNAVAILABLE"};
+        return std::nullopt;
+    }
     step_ = Step::system;
     XrSystemHandTrackingPropertiesEXT hands{XR_TYPE_SYSTEM_HAND_TRACKING_PROPERTIES_EXT};
     XrSystemProperties properties{XR_TYPE_SYSTEM_PROPERTIES, &hands};
     check(xrGetSystemProperties(instance.handle(), *system, &properties), "xrGetSystemProperties");
     status_.system = properties.systemName;
     if (hands.supportsHandTracking == XR_FALSE) {
-        fail("{} reports supportsHandTracking = false", status_.system);
+        status_.failure = {step_, fmt::format("{} reports supportsHandTracking = false", status_.system)};
+        return std::nullopt;
     }
+    return system;
+}
 
+bool Connection::try_session(const Instance& instance) {
+    const auto system = find_system(instance);
+    if (!system) {
+        publish_status();
+        return true;
+    }
     step_ = Step::session;
     if (status_.kind == SessionKind::headless && !can_go_headless_) {
-        status_.failure = {Step::session,
-                           fmt::format("{} offers neither Vulkan nor a headless session", status_.runtime),
+        status_.failure = {step_, fmt::format("{} offers neither Vulkan nor a headless session", status_.runtime),
                            "Make a runtime with Vulkan support the active one, such as SteamVR."};
-        return;
+        status_.awaits_user = true;
+        return false;
     }
-    run_session(instance, *system);
-}
-
-std::optional<XrSystemId> Connection::await_headset(const Instance& instance) {
-    while (!stop_.stop_requested()) {
-        if (const auto system = instance.find_headset()) {
-            status_.failure.reset();
-            return system;
-        }
-        status_.failure = {Step::headset, "xrGetSystem returned XR_ERROR_FORM_FACTOR_UNAVAILABLE"};
-        publish_status();
-        instance.next_event();
-        pause(250ms);
-    }
-    return std::nullopt;
-}
-
-void Connection::run_session(const Instance& instance, XrSystemId system) {
-    auto graphics = status_.kind == SessionKind::headless ? nullptr : graphics_.create(instance, system);
-    status_.gpu = graphics ? graphics->gpu_name() : "";
-    Session session{instance, system, std::move(graphics), status_};
-    step_ = Step::tracker;
-    publish_status();
+    status_.failure.reset();
+    const std::vector<std::string> notes_of_instance = status_.notes;
     const FrameSink sink = [this](const Frame& frame) {
         // The status goes first, so that it is never older than a frame that the consumer holds.
         publish_status();
         publish_frame(frame);
     };
-    while (!stop_.stop_requested() && status_.state != SessionState::exiting) {
-        session.step(channel_.request.get(), sink);
-        if (!status_.running) {
-            publish_end_of_session();
-            publish_status();
+    std::optional<Session> session;
+    bool may_follow = true;
+    try {
+        auto graphics = status_.kind == SessionKind::headless ? nullptr : options_.graphics.create(instance, *system);
+        status_.gpu = graphics ? graphics->gpu_name() : "";
+        session.emplace(instance, *system, std::move(graphics), status_);
+        has_had_session_ = true;
+        step_ = Step::tracker;
+        publish_status();
+        while (!is_interrupted() && status_.state != SessionState::exiting) {
+            session->step(channel_.request.get(), sink);
+            if (!status_.running) {
+                publish_end_of_session();
+                publish_status();
+            }
         }
+    } catch (const std::exception& error) {
+        may_follow = note_failure(error);
     }
     if (status_.state == SessionState::exiting) {
+        may_follow = false;
         status_.awaits_user = true;
         status_.interruption = fmt::format("{} closed the session", status_.runtime);
         status_.failure = {Step::session, "the session entered EXITING", "Choose Reconnect, or run the command again."};
     }
+    close(session);
+    status_.notes = notes_of_instance;
+    return may_follow;
+}
+
+bool Connection::note_failure(const std::exception& error) {
+    const auto* call = dynamic_cast<const CallFailed*>(&error);
+    const bool is_instance_lost = call != nullptr && call->is_instance_loss();
+    // Only for an instance's first session. A later one may fail because the runtime has gone.
+    if (step_ == Step::session && !has_had_session_ && !is_instance_lost && can_go_headless_ &&
+        status_.kind != SessionKind::headless) {
+        graphics_failure_ = error.what();
+        status_.failure.reset();
+        return false;
+    }
+    status_.failure = {std::min(step_, Step::session), error.what()};
+    if (is_instance_lost) {
+        status_.failure->remedy = "The runtime has gone. Start it, and then choose Reconnect or run the command again.";
+    }
+    if (step_ > Step::session || (is_instance_lost && step_ > Step::runtime && status_.interruption.empty())) {
+        status_.interruption = fmt::format("The connection to {} was lost: {}", status_.runtime, error.what());
+    }
+    status_.awaits_user = is_instance_lost || step_ < Step::session;
+    return !status_.awaits_user;
 }
 
 void Connection::publish_status() {
@@ -168,9 +218,9 @@ void Connection::publish_end_of_session() {
     }
 }
 
-void Connection::pause(Time duration) {
+void Connection::pause(Time duration) const {
     const Time until = elapsed() + duration;
-    while (elapsed() < until && !stop_.stop_requested() && !channel_.reconnect.exchange(false)) {
+    while (elapsed() < until && !is_interrupted()) {
         std::this_thread::sleep_for(10ms);
     }
 }

@@ -21,6 +21,32 @@ std::string for_both_hands(const Frame& frame, Describe describe_hand) {
                        describe_hand(frame.hands[Side::right]));
 }
 
+bool is_from_controller(const Hand& hand) {
+    return hand.active && hand.data_source == DataSource::controller;
+}
+
+StepResult judge_hands(const Status& status, const Frame& latest) {
+    const auto counts = [&](const Hand& hand) {
+        return hand.active && (status.takes_controller_hands || !is_from_controller(hand));
+    };
+    StepResult result{Step::hand, std::ranges::any_of(latest.hands, counts),
+                      for_both_hands(latest, [](const Hand& hand) {
+                          if (is_from_controller(hand)) {
+                              return "made from a controller";
+                          }
+                          return hand.active ? "active" : "inactive";
+                      })};
+    if (!status.locate_error.empty()) {
+        result.detail += "; " + status.locate_error;
+    }
+    if (!result.ok && std::ranges::any_of(latest.hands, is_from_controller)) {
+        result.remedy = "No real hand is tracked. Handscope gets these because it enables "
+                        "XR_EXT_hand_tracking_data_source; a game that does not may get no hands at all, as on VDXR. " +
+                        remedy_for(Step::hand, status);
+    }
+    return result;
+}
+
 StepResult judge(Step step, const Status& status, const Frame& latest) {
     const std::string_view state = session_state_names[status.state];
     switch (step) {
@@ -34,12 +60,7 @@ StepResult judge(Step step, const Status& status, const Frame& latest) {
         return {step, status.running, fmt::format("{} session, {}", session_kind_names[status.kind], state)};
     case Step::tracker: return {step, true, "left and right"};
     case Step::focus: return {step, status.state == SessionState::focused, fmt::format("the session is {}", state)};
-    case Step::hand: {
-        const std::string hands =
-            for_both_hands(latest, [](const Hand& hand) { return hand.active ? "active" : "inactive"; });
-        return {step, std::ranges::any_of(latest.hands, &Hand::active),
-                status.locate_error.empty() ? hands : hands + "; " + status.locate_error};
-    }
+    case Step::hand: return judge_hands(status, latest);
     case Step::joints:
     case Step::model: break;
     }
@@ -58,6 +79,11 @@ std::string listed(const std::vector<std::string>& names) {
 } // namespace
 
 std::vector<StepResult> climb_ladder(const Status& status, const Frame& latest, const StepResult& model) {
+    if (status.is_stuck) {
+        return {{Step::runtime, false, fmt::format("{} hangs in closing its connection to Handscope", status.runtime),
+                 "Quit the runtime, or else restart Handscope. No new connection can be made until the old one has "
+                 "closed."}};
+    }
     std::vector<StepResult> ladder;
     for (const Step step : enumerators<Step>()) {
         const bool is_blocked = status.failure && status.failure->step == step;

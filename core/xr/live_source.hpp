@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/xr/frame_queue.hpp"
-#include "core/xr/status.hpp"
+#include "core/xr/loader_failure.hpp"
 
 #include <future>
 #include <memory>
@@ -12,14 +12,13 @@ namespace handscope::xr {
 struct GraphicsApi;
 struct Channel;
 
-/// Hands from the active OpenXR runtime. A thread of its own connects, runs the session, and
-/// reconnects for as long as this lives; it never waits for the caller. When a session stops, one
-/// last frame with inactive hands says so.
+/// Hands from the active OpenXR runtime. A thread of its own connects and runs the session, and never waits for the
+/// caller. When a session stops, one last frame with inactive hands says so.
 class LiveSource final : public HandSource {
 public:
     /// Without `headset_view` the session is headless where the runtime can do that, and otherwise
     /// uses the graphics only to submit empty frames.
-    LiveSource(GraphicsApi graphics, bool headset_view);
+    LiveSource(GraphicsApi graphics, bool headset_view, LoaderLog loader_log = {});
     ~LiveSource() override;
 
     void advance(Time elapsed, const FrameSink& sink) override;
@@ -27,7 +26,7 @@ public:
     /// Reuses the storage of `status`, so that asking every frame allocates nothing.
     void read_status(Status& status) const;
     void request(const TrackingRequest& request);
-    /// Tries again at once, even after the runtime asked us to exit.
+    /// Starts over with a new instance, which launches a runtime that has gone. Nothing else does that.
     void reconnect();
 
 private:

@@ -9,7 +9,8 @@ namespace handscope::xr {
 inline bool should_give_up(const Status& status, Time waited, Time patience) {
     // Starting a runtime can take a while, and that is not the wait that the user asked for.
     constexpr Time start_up_allowance = std::chrono::seconds{15};
-    const bool is_final = status.failure && (status.failure->step <= Step::extension || status.awaits_user);
+    const bool is_final =
+        status.is_stuck || (status.failure && (status.failure->step <= Step::extension || status.awaits_user));
     return is_final || waited >= (status.settled ? patience : patience + start_up_allowance);
 }
 

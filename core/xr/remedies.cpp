@@ -46,7 +46,8 @@ std::string remedy_for(Step step, const Status& status) {
                    ? "Install an OpenXR runtime (SteamVR, Meta Link, Virtual Desktop, Monado or WiVRn) and make it the "
                      "active one "
                      "in its settings, or point XR_RUNTIME_JSON at its manifest."
-                   : "The active runtime is installed but does not answer. Start it, or restart it.";
+                   : "The active runtime is installed but does not answer. Start it, or restart it, and then choose "
+                     "Reconnect or run the command again.";
     case Step::headset: return "Connect and wake the headset, and start Link or the stream if it uses one.";
     case Step::session: return "Put the headset on, and close any other VR app. If this lasts, restart the runtime.";
     case Step::focus: return "Put the headset on and close the runtime's dashboard or menu.";

@@ -1,5 +1,7 @@
 #include "core/xr/sampler.hpp"
 
+#include "core/base/clock.hpp"
+
 #include <algorithm>
 
 namespace handscope::xr {
@@ -36,18 +38,21 @@ Sampler::Sampler(const Instance& instance, XrSession session, Status& status)
     status.space = has_stage ? Space::stage : Space::local;
     create_space(session, has_stage ? XR_REFERENCE_SPACE_TYPE_STAGE : XR_REFERENCE_SPACE_TYPE_LOCAL, tracking_space_);
     create_space(session, XR_REFERENCE_SPACE_TYPE_VIEW, view_space_);
-    if (instance.has(extension::hand_interaction)) {
-        if (const auto error = attempt([&] { actions_.emplace(instance, session); })) {
-            status.notes.push_back("The runtime's own pinch value is unavailable: " + *error);
-        }
+    if (const auto error = attempt([&] { actions_.emplace(instance, session); })) {
+        status.notes.push_back("The runtime refused our actions, so it gives no pinch value, and may not move the "
+                               "fingers of hands from controllers: " +
+                               *error);
+    } else if (!actions_->pinch_failure().empty()) {
+        status.notes.push_back("The runtime's own pinch value is unavailable: " + actions_->pinch_failure());
     }
 }
 
 void Sampler::request(const TrackingRequest& request) {
-    const auto now = std::chrono::steady_clock::now();
+    const auto now = Clock::now();
     const bool is_due =
         !request_ || request_->source != request.source || (status_.failure && now >= next_tracker_attempt_);
     request_ = request;
+    status_.takes_controller_hands = request.source == DataSource::controller;
     if (!is_due) {
         return;
     }
@@ -71,7 +76,10 @@ Frame Sampler::sample(XrTime time) {
     }
     PerSide<std::optional<float>> pinches;
     if (actions_) {
-        attempt([&] { pinches = actions_->read(); });
+        attempt([&] {
+            actions_->sync();
+            pinches = {{actions_->pinch(Side::left), actions_->pinch(Side::right)}};
+        });
     }
     status_.locate_error.clear();
     for (const Side side : both_sides) {

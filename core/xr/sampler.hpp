@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/base/clock.hpp"
+#include "core/xr/actions.hpp"
 #include "core/xr/hand_tracker.hpp"
-#include "core/xr/pinch_actions.hpp"
 
 namespace handscope::xr {
 
@@ -23,9 +24,9 @@ private:
     Handle<XrSpace> tracking_space_{xrDestroySpace};
     Handle<XrSpace> view_space_{xrDestroySpace};
     std::optional<TrackingRequest> request_;
-    std::chrono::steady_clock::time_point next_tracker_attempt_;
+    Clock::time_point next_tracker_attempt_;
     PerSide<std::optional<HandTracker>> trackers_;
-    std::optional<PinchActions> actions_;
+    std::optional<Actions> actions_;
 };
 
 } // namespace handscope::xr

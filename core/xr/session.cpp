@@ -89,7 +89,7 @@ void Session::enter(XrSessionState state) {
 /// A headless xrWaitFrame need not wait or give a time, so the pace and the clock are ours.
 void Session::run_headless_frame(const FrameSink& sink) {
     next_headless_frame_ = std::max<Clock::time_point>(next_headless_frame_ + headless_period, Clock::now());
-    std::this_thread::sleep_until(next_headless_frame_);
+    sleep_until(next_headless_frame_);
     const auto started = Clock::now();
     sink(sampler_.sample(instance_.now()));
     count_frame(started);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/clock.hpp"
 #include "core/hand/source.hpp"
 #include "core/xr/graphics.hpp"
 #include "core/xr/sampler.hpp"
@@ -16,8 +17,6 @@ public:
     void step(const TrackingRequest& request, const FrameSink& sink);
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     void handle_events();
     void enter(XrSessionState state);
     void run_headless_frame(const FrameSink& sink);

@@ -67,8 +67,10 @@ struct Status {
     std::optional<Failure> failure;
     /// Why the latest session ended, until another runs.
     std::string interruption;
-    /// The runtime asked us to exit, so we do not reconnect until the user says so.
+    /// We have no instance, and create none until the user says so, because that can launch the runtime.
     bool awaits_user = false;
+    /// The runtime has been destroying our session or instance for seconds. No other can be made until it returns.
+    bool is_stuck = false;
 
     std::string runtime;
     std::string runtime_version;
@@ -86,6 +88,8 @@ struct Status {
     Space space = Space::unknown;
     bool offers_data_source = false;
     bool offers_motion_range = false;
+    /// Hands that are made from controllers are what was asked for, and no fault.
+    bool takes_controller_hands = false;
     /// The latest error from locating joints, while it lasts.
     std::string locate_error;
 

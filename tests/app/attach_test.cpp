@@ -101,6 +101,7 @@ RC_GTEST_PROP(Assembler, LosesNoAnswerAndKeepsTimeIncreasingWhateverTheOrderOfCa
     RC_ASSERT(std::ranges::adjacent_find(game.frames, std::ranges::greater_equal{}, &Frame::time) == game.frames.end());
 }
 
+#ifndef _WIN32
 TEST(GameEnvironment, LosesOurToolchainAndKeepsTheRest) {
     const attach::Installation installation{"/opt/hs/layer", {"/src/hs/.deps"}};
     const attach::Environment given{{"LD_LIBRARY_PATH", "/game/lib:/src/hs/.deps/env/lib::/src/hs/.deps-not"},
@@ -116,6 +117,14 @@ TEST(GameEnvironment, LosesOurToolchainAndKeepsTheRest) {
                                      {"SteamAppId", "480"}};
     EXPECT_EQ(attach::game_environment(given, installation, attach::Mode::watch, layer::SharedMemory::Address{12}),
               wanted);
+}
+#endif
+
+TEST(WindowsEnding, NamesACrashAndLeavesAnOrdinaryStatusAsItIs) {
+    EXPECT_EQ(attach::windows_ending(0xC0000005).text, "was ended by an access violation (0xC0000005)");
+    EXPECT_EQ(attach::windows_ending(0xC0000420).text, "crashed with status 0xC0000420");
+    EXPECT_EQ(attach::windows_ending(3).text, "exited with status 3");
+    EXPECT_EQ(attach::windows_ending(0xFFFFFFFF).text, "exited with status -1");
 }
 
 TEST(WindowsCommandLine, QuotesAsTheCRuntimeReads) {

@@ -10,9 +10,18 @@
 //   mistake    no-extension, no-session, no-tracker, no-locate, zero-time or few-joints
 //   engine     the name that it gives
 //   status     its exit status
+//   layer      an API layer that it demands
+//   plain      1 leaves XR_EXT_hand_tracking_data_source out, as most games do
 
+#ifdef _WIN32
+#define XR_USE_PLATFORM_WIN32
+#include <windows.h>
+
+#include <unknwn.h>
+#else
 #define XR_USE_TIMESPEC
 #include <ctime>
+#endif
 
 #include <openxr/openxr.h>
 #include <openxr/openxr_platform.h>
@@ -29,6 +38,12 @@
 #include <vector>
 
 namespace {
+
+#ifdef _WIN32
+constexpr const char* clock_extension = XR_KHR_WIN32_CONVERT_PERFORMANCE_COUNTER_TIME_EXTENSION_NAME;
+#else
+constexpr const char* clock_extension = XR_KHR_CONVERT_TIMESPEC_TIME_EXTENSION_NAME;
+#endif
 
 // XR_EXT_hand_tracking_data_source, which older SDKs lack.
 constexpr std::string_view data_source_extension = "XR_EXT_hand_tracking_data_source";
@@ -105,7 +120,7 @@ private:
         CHECK(xrEnumerateInstanceExtensionProperties(nullptr, 0, &count, nullptr));
         std::vector<XrExtensionProperties> offers(count, {XR_TYPE_EXTENSION_PROPERTIES});
         CHECK(xrEnumerateInstanceExtensionProperties(nullptr, count, &count, offers.data()));
-        std::vector<const char*> names{"XR_MND_headless", "XR_KHR_convert_timespec_time"};
+        std::vector<const char*> names{"XR_MND_headless", clock_extension};
         const auto enable = [&](std::string_view name) {
             const auto offer =
                 std::ranges::find_if(offers, [&](const auto& each) { return each.extensionName == name; });
@@ -115,9 +130,13 @@ private:
             return offer != offers.end();
         };
         has_hands_ = !options_.errs_by("no-extension") && enable("XR_EXT_hand_tracking");
-        has_source_ = has_hands_ && enable(data_source_extension);
+        has_source_ = has_hands_ && options_.number("plain") == 0 && enable(data_source_extension);
+        const std::string layer = options_.text("layer");
+        const char* layer_name = layer.c_str();
         XrInstanceCreateInfo info{.type = XR_TYPE_INSTANCE_CREATE_INFO,
                                   .applicationInfo = {"Plain client", 1, "", 1, XR_MAKE_VERSION(1, 0, 0)},
+                                  .enabledApiLayerCount = layer.empty() ? 0U : 1U,
+                                  .enabledApiLayerNames = &layer_name,
                                   .enabledExtensionCount = static_cast<std::uint32_t>(names.size()),
                                   .enabledExtensionNames = names.data()};
         options_.text("engine").copy(info.applicationInfo.engineName, XR_MAX_ENGINE_NAME_SIZE - 1);
@@ -143,10 +162,16 @@ private:
     }
 
     XrTime now() const {
+        XrTime time = 0;
+#ifdef _WIN32
+        LARGE_INTEGER clock{};
+        QueryPerformanceCounter(&clock);
+        CHECK(FUNCTION(xrConvertWin32PerformanceCounterToTimeKHR)(instance_, &clock, &time));
+#else
         timespec clock{};
         clock_gettime(CLOCK_MONOTONIC, &clock);
-        XrTime time = 0;
         CHECK(FUNCTION(xrConvertTimespecTimeToTimeKHR)(instance_, &clock, &time));
+#endif
         return time;
     }
 

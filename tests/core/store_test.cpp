@@ -82,7 +82,11 @@ bool round_trips(std::uint32_t seed, const char* name, bool any_nan) {
 }
 
 RC_GTEST_PROP(Store, RoundTripsAnyFramesBitForBit, (std::uint32_t seed)) {
+#ifdef _WIN32
+    RC_ASSERT(round_trips(seed, "ねじ#%41.hands", false));
+#else
     RC_ASSERT(round_trips(seed, "ねじ?.hands", false));
+#endif
 }
 
 RC_GTEST_PROP(Csv, RoundTripsAnyFramesValueForValue, (std::uint32_t seed)) {
@@ -262,6 +266,16 @@ TEST(Store, RefusesWhatItCannotReadByName) {
     EXPECT_THAT(refusal("absent.hands"), HasSubstr("absent.hands: cannot open"));
 }
 
+#ifdef _WIN32
+TEST(Store, AFileThatIsBeingReadIsNotReplacedAndTheErrorSaysWhy) {
+    const Scratch scratch;
+    save(simulated_seconds(2), scratch / "a.hands");
+    const auto open = open_recording(scratch / "a.hands");
+    EXPECT_THAT(error_of([&] { save(simulated_seconds(1), scratch / "a.hands"); }), HasSubstr("open in a"));
+    EXPECT_EQ(frames_of(scratch / "a.hands").size(), simulated_seconds(2).size());
+    EXPECT_EQ(scratch.file_count(), 1);
+}
+#else
 TEST(Store, AReaderOfAReplacedFileLeavesTheNewOnesJournalAlone) {
     const Scratch scratch;
     save(simulated_seconds(2), scratch / "a.hands");
@@ -273,6 +287,7 @@ TEST(Store, AReaderOfAReplacedFileLeavesTheNewOnesJournalAlone) {
     EXPECT_TRUE(std::filesystem::exists(scratch / "a.hands-journal"));
     writer.exec("COMMIT");
 }
+#endif
 
 TEST(Recorder, LeavesAnOldFileAloneUntilTheNewOneHasAFrame) {
     const Scratch scratch;

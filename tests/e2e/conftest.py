@@ -1,12 +1,12 @@
 import json
 import os
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
 from harness import BUILD, ROOT, run, unavailable
-from screen import Screen
+from screen import running_screen
+from wine import running_wine
 
 HANDS = ["XR_EXT_hand_tracking"]
 HEADLESS = ["XR_MND_headless", "XR_KHR_convert_timespec_time"]
@@ -53,30 +53,8 @@ def simulated(tmp_path_factory):
 
 @pytest.fixture
 def screen(tmp_path):
-    """Xvfb with a window manager that puts windows, undecorated, at the top left."""
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x800x24", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-    screen = Screen(":" + server.stdout.readline().decode().strip())
-    screen.server = server
-    config = tmp_path / "openbox.xml"
-    config.write_text(
-        '<openbox_config xmlns="http://openbox.org/3.4/rc"><applications><application class="*"><decor>no</decor>'
-        '<position force="yes"><x>0</x><y>0</y></position></application></applications></openbox_config>'
-    )
-    manager = subprocess.Popen(
-        ["openbox", "--config-file", config, "--startup", "echo ready"],
-        env=os.environ | screen.env | {"XDG_CACHE_HOME": str(tmp_path)},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-    manager.stdout.readline()
-    yield screen
-    for process in (manager, server):
-        process.terminate()
-        process.wait()
+    with running_screen(tmp_path) as started:
+        yield started
 
 
 class ScriptedRuntime:
@@ -101,6 +79,11 @@ class ScriptedRuntime:
         path = Path(f"{self.path}.log")
         return path.read_text().splitlines() if path.exists() else []
 
+    @property
+    def instances(self):
+        """How often xrCreateInstance was called."""
+        return self.log.count("instance")
+
 
 @pytest.fixture
 def runtime(tmp_path, monkeypatch, no_ambient_runtime_or_display):
@@ -109,3 +92,26 @@ def runtime(tmp_path, monkeypatch, no_ambient_runtime_or_display):
         monkeypatch.setenv(name, value)
     yield scripted
     assert not [line for line in scripted.log if line.startswith("violation")]
+
+
+@pytest.fixture(scope="session")
+def wine_session(tmp_path_factory):
+    home = tmp_path_factory.mktemp("wine")
+    with running_screen(home) as screen, running_wine(home, screen) as started:
+        yield started
+
+
+@pytest.fixture
+def wine(wine_session, tmp_path, monkeypatch):
+    """The unpacked zip on a Windows with no runtime, and with no files of the user's."""
+    monkeypatch.chdir(tmp_path)
+    yield wine_session
+    wine_session.clear()
+
+
+@pytest.fixture
+def wine_runtime(wine, runtime, monkeypatch):
+    monkeypatch.delenv("XR_RUNTIME_JSON")
+    wine.install_runtime()
+    runtime.set(extensions=[*HANDS, *VULKAN, "XR_MND_headless", "XR_KHR_win32_convert_performance_counter_time"])
+    return runtime

@@ -28,9 +28,9 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
-def run(*arguments, status=0, env=None):
+def run(*arguments, status=0, env=None, program=(HANDSCOPE,)):
     done = subprocess.run(
-        [HANDSCOPE, *map(str, arguments)], capture_output=True, text=True, timeout=120, env=os.environ | (env or {})
+        [*program, *map(str, arguments)], capture_output=True, text=True, timeout=120, env=os.environ | (env or {})
     )
     # The core validation layer announces itself on stdout.
     done.stdout = re.sub(r"^\[.*VALID_DEBUG.*\n", "", done.stdout, flags=re.MULTILINE)
@@ -73,7 +73,7 @@ def resources_of(pid):
 class App:
     """The window, under Vulkan validation, observed through its --verbose log and, on a screen, its widget maps."""
 
-    def __init__(self, folder, *arguments, screen=None, env=None, validated=True):
+    def __init__(self, folder, *arguments, screen=None, env=None, validated=True, program=(HANDSCOPE,)):
         env = env or {}
         if screen:
             maps = Path(tempfile.mkdtemp(prefix="widgets-", dir=folder))
@@ -84,7 +84,7 @@ class App:
         self.position = 0
         with open(self.log_path, "w") as log:
             self.process = subprocess.Popen(
-                [HANDSCOPE, "--verbose", *map(str, arguments)],
+                [*program, "--verbose", *map(str, arguments)],
                 stdout=log,
                 stderr=log,
                 cwd=folder,
@@ -94,8 +94,11 @@ class App:
     def __enter__(self):
         return self
 
-    def __exit__(self, failure, *_):
+    def ask_to_end(self):
         self.process.send_signal(signal.SIGTERM)
+
+    def __exit__(self, failure, *_):
+        self.ask_to_end()
         try:
             status = self.process.wait(30)
         finally:

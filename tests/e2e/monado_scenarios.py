@@ -223,20 +223,27 @@ def board(folder):
 
 
 def restart_monado(app, pid):
+    """Returns the new process's id."""
     os.kill(pid, signal.SIGKILL)
     app.expect("interruption: The connection to Monado.* was lost: .*")
-    Path(os.environ["XDG_RUNTIME_DIR"], "monado_comp_ipc").unlink()
-    return lambda: subprocess.Popen(["monado-service"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid
+    app.ui.see("notices", "was lost")
+    service = Path(os.environ["XDG_RUNTIME_DIR"], "monado_comp_ipc")
+    service.unlink()
+    pid = subprocess.Popen(["monado-service"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid
+    eventually(service.exists, "Monado")
+    SCREEN.tool("xdotool", "windowmove", SCREEN.window(), 0, 0)
+    SCREEN.window("Monado")
+    SCREEN.tool("xdotool", "windowraise", SCREEN.window())
+    app.ui.click("notices/Reconnect")
+    app.expect("session: FOCUSED")
+    return pid
 
 
 def killed(folder):
     Remote()
     with start(folder) as app:
         app.await_state("right hand", "tracked")
-        revive = restart_monado(app, int(os.environ["MONADO_PID"]))
-        app.ui.see("notices", "was lost")
-        revive()
-        app.expect("session: FOCUSED")
+        restart_monado(app, int(os.environ["MONADO_PID"]))
         Remote()
         app.await_state("right hand", "tracked")
 
@@ -248,8 +255,7 @@ def killed_twenty_times(folder):
             app.await_state("session", "FOCUSED")
             time.sleep(1.5)
             usage.append(app.resources())
-            pid = restart_monado(app, pid)()
-            app.expect("session: FOCUSED")
+            pid = restart_monado(app, pid)
     print(usage)
     assert usage[-1][1:] == usage[3][1:]
     assert min(used[0] for used in usage[-3:]) < max(used[0] for used in usage[3:6]) + 10

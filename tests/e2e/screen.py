@@ -4,6 +4,7 @@ import io
 import os
 import struct
 import subprocess
+from contextlib import contextmanager
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -60,3 +61,31 @@ class Screen:
 
     def type(self, text):
         self.tool("xdotool", "type", "--delay", 5, text)
+
+
+@contextmanager
+def running_screen(folder):
+    """Xvfb with a window manager that puts windows, undecorated, at the top left."""
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x800x24", "-nolisten", "tcp", "-noreset"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    screen = Screen(":" + server.stdout.readline().decode().strip())
+    screen.server = server
+    config = folder / "openbox.xml"
+    config.write_text(
+        '<openbox_config xmlns="http://openbox.org/3.4/rc"><applications><application class="*"><decor>no</decor>'
+        '<position force="yes"><x>0</x><y>0</y></position></application></applications></openbox_config>'
+    )
+    manager = subprocess.Popen(
+        ["openbox", "--config-file", config, "--startup", "echo ready"],
+        env=os.environ | screen.env | {"XDG_CACHE_HOME": str(folder)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    manager.stdout.readline()
+    yield screen
+    for process in (manager, server):
+        process.terminate()
+        process.wait()

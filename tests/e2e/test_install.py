@@ -132,6 +132,8 @@ def installed(tmp_path_factory):
 def test_the_example_builds_against_the_installed_package(installed, simulated, tmp_path):
     assert len((ROOT / "docs/example/main.cpp").read_text().splitlines()) <= 30
     build_and_try_example(tmp_path, simulated, f"-DHandscope_ROOT={installed}")
+    # We call it ourselves, and vcpkg's SQLiteCpp does not pass it on.
+    assert "SQLite::SQLite3" in next(installed.rglob("core.cmake")).read_text()
 
 
 def test_the_package_offers_rigs_and_live_hands_as_components(installed, tmp_path):

@@ -95,7 +95,7 @@ def test_commands_go_headless_where_they_can_and_else_submit_empty_frames(runtim
     times = sorted({float(row["time_s"]) for row in read_csv(tmp_path / "take.csv")})
     gaps = sorted(b - a for a, b in itertools.pairwise(times))
     assert gaps[len(gaps) // 2] == pytest.approx(1 / rate, rel=0.1)
-    assert set(runtime.log) - {"frame with 0 layers"} == {f"session {session}"}
+    assert set(runtime.log) - {"frame with 0 layers", "instance"} == {f"session {session}"}
 
 
 def last_wrist(tmp_path):
@@ -112,6 +112,7 @@ def last_wrist(tmp_path):
         ({"controllers": True, "name": "SteamVR/OpenXR"}, {"active": "1", "data_source": "unknown"}),
         ({"extras": 1}, {"data_source": "optical", "interaction_pinch": "0.75", "aim_pinch": "0.25"}),
         ({"extras": 1, "controllers": True}, {"data_source": "controller"}),
+        ({"extras": 1, "refuses_pinch_bindings": True}, {"active": "1", "interaction_pinch": ""}),
         ({"extras": 1, "aim_valid": False, "pinch_ready": False}, {"interaction_pinch": "", "aim_pinch": ""}),
         ({"hands": "no_flags"}, {"active": "1", "flags": "0"}),
         ({"hands": "estimated"}, {"flags": "3"}),
@@ -134,31 +135,34 @@ def test_repeated_samples_are_kept(runtime, tmp_path):
     assert 1 < len(set(xs)) < len(xs) / 2
 
 
-def test_a_recording_survives_the_runtime_and_ctrl_c(runtime, tmp_path):
+def test_a_recording_survives_a_lost_session_and_ctrl_c(runtime, tmp_path):
+    take = tmp_path / "take.csv"
     runtime.set(headset=False)
-    assert "headset found" in refusal("record", tmp_path / "take.csv", "--wait", 0.3)
+    assert "headset found" in refusal("record", take, "--wait", 0.3)
     runtime.set(headset=True, hands="pinching")
-    recorder = subprocess.Popen([HANDSCOPE, "record", tmp_path / "take.csv"], stderr=subprocess.PIPE, text=True)
 
     def grow():
-        size = eventually(lambda: sum(part.stat().st_size for part in tmp_path.glob("*.part")))
-        eventually(lambda: sum(part.stat().st_size for part in tmp_path.glob("*.part")) > size + 100_000)
+        size = eventually(lambda: take.exists() and take.stat().st_size)
+        eventually(lambda: take.stat().st_size > size + 100_000)
 
-    grow()
-    runtime.set(stopped=True)
-    time.sleep(0.5)
-    runtime.set(stopped=False)
-    eventually(lambda: runtime.log.count("session headless") == 2)
-    grow()
-    recorder.send_signal(signal.SIGINT)
-    assert "connection to Scripted was lost" in recorder.communicate()[1]
-    ends = [pinch["ended_by"] for pinch in report("pinch", tmp_path / "take.csv")["pinches"] if pinch["hand"] == "left"]
+    with subprocess.Popen([HANDSCOPE, "record", take], stderr=subprocess.PIPE, text=True) as recorder:
+        try:
+            grow()
+            runtime.set(session_lost=True)
+            time.sleep(0.5)
+            runtime.set(session_lost=False)
+            eventually(lambda: runtime.log.count("session headless") >= 2)
+            grow()
+            grow()
+        finally:
+            recorder.send_signal(signal.SIGINT)
+        assert "connection to Scripted was lost" in recorder.communicate()[1]
+    ends = [pinch["ended_by"] for pinch in report("pinch", take)["pinches"] if pinch["hand"] == "left"]
     assert ends == ["focus", "end"]
 
 
 def test_a_runtime_that_hangs_cannot_keep_us_from_exiting(runtime):
     runtime.set(hangs=True)
-    # The stuck thread's memory is never freed, by design.
     # The thread that is left inside the runtime neither frees anything nor joins the exit.
     unchecked = {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "report_bugs=0"}
     assert report("doctor", "--wait", 1, status=1, env=unchecked)["steps"][-1]["name"] == "session running"
@@ -190,12 +194,14 @@ def test_the_window_lives_through_a_whole_session_life_cycle(runtime, screen, tm
             runtime.set(**loss)
             app.expect("right pinch: ended by focus")
             runtime.set(**recovery)
+            if loss.keys() & {"instance_loss_pending", "stopped"}:
+                app.ui.click("notices/Reconnect")
             presses += 1
             app.expect(f"right pinch: press {presses}")
         assert (app.latest("source"), app.latest("thresholds")) == ("live", "center 20 40")
 
         app.ui.key("5")
-        app.ui.click("runtime/conforming")
+        app.ui.click("runtime/conforming to controller")
         eventually(lambda: "range conforming" in runtime.log)
         app.ui.click("runtime/controller")
         app.expect("right hand: inactive")
@@ -237,7 +243,7 @@ def test_the_window_takes_the_best_session_on_offer(runtime, screen, tmp_path, s
     runtime.set(**script)
     with live_window(screen, tmp_path, *arguments) as app:
         app.expect("right hand: tracked")
-    assert set(runtime.log) - {"frame with 0 layers"} == lines
+    assert set(runtime.log) - {"frame with 0 layers", "instance"} == lines
 
 
 def test_the_headset_goes_on_while_the_window_is_minimised_or_stalled(runtime, screen, tmp_path):
@@ -277,6 +283,7 @@ def test_twenty_reconnections_leak_nothing(runtime, screen, tmp_path):
             runtime.set(stopped=True)
             app.expect("session: NO SESSION")
             runtime.set(stopped=False)
+            app.ui.click("notices/Reconnect")
     print(usage)
     assert usage[-1][1:] == usage[3][1:]
     assert IS_SANITIZED or min(used[0] for used in usage[-3:]) < max(used[0] for used in usage[3:6]) + 5

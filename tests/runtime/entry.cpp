@@ -47,7 +47,7 @@ void Runtime::reload() {
 }
 
 void Runtime::log(const std::string& line) {
-    std::ofstream{script_path() + ".log", std::ios::app} << line << '\n';
+    std::ofstream{script_path() + ".log", std::ios::app | std::ios::binary} << line << '\n';
 }
 
 void Runtime::require(bool condition, const char* rule) {
@@ -58,13 +58,18 @@ void Runtime::require(bool condition, const char* rule) {
 }
 
 XrTime now() {
-    return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds{1};
+    return handscope::Clock::now().time_since_epoch() / std::chrono::nanoseconds{1};
 }
 
 } // namespace scripted
 
-extern "C" [[gnu::visibility("default")]] XrResult xrNegotiateLoaderRuntimeInterface(const void* /*loader*/,
-                                                                                     void* request) {
+#ifdef _WIN32
+#define SCRIPTED_EXPORT [[gnu::dllexport]]
+#else
+#define SCRIPTED_EXPORT [[gnu::visibility("default")]]
+#endif
+
+extern "C" SCRIPTED_EXPORT XrResult xrNegotiateLoaderRuntimeInterface(const void* /*loader*/, void* request) {
     auto& answer = *static_cast<scripted::RuntimeRequest*>(request);
     answer.interface_version = 1;
     answer.api_version = XR_MAKE_VERSION(1, 0, 0);

@@ -70,7 +70,7 @@ void add_graphics_functions(Functions& functions) {
             });
     PROVIDE(xrGetVulkanDeviceExtensionsKHR, extension::vulkan,
             [](Runtime&, auto, auto, auto capacity, auto count, auto out) {
-                answer_text("VK_KHR_external_memory VK_KHR_external_memory_fd", capacity, count, out);
+                answer_text("VK_KHR_external_memory VK_KHR_dedicated_allocation", capacity, count, out);
             });
     PROVIDE(xrGetVulkanGraphicsRequirements2KHR, extension::vulkan2,
             [](Runtime& self, auto, auto, auto out) { give_requirements(self, out); });

@@ -9,7 +9,7 @@ using namespace handscope;
 namespace extension = xr::extension;
 
 void create_tracker(Runtime& self, const XrHandTrackerCreateInfoEXT& info, XrHandTrackerEXT* handle) {
-    refuse_if(self.setting("refuses_trackers", false), XR_ERROR_FEATURE_UNSUPPORTED);
+    refuse_if(self.setting("refuses_trackers", false) || !self.supports_hands(), XR_ERROR_FEATURE_UNSUPPORTED);
     Tracker tracker{info.hand == XR_HAND_LEFT_EXT ? Side::left : Side::right};
     if (const auto* sources =
             find_in_chain<XrHandTrackingDataSourceInfoEXT>(info.next, XR_TYPE_HAND_TRACKING_DATA_SOURCE_INFO_EXT)) {
@@ -25,7 +25,9 @@ void create_tracker(Runtime& self, const XrHandTrackerCreateInfoEXT& info, XrHan
 Hand scripted_hand(const Runtime& self, Side side, XrTime time) {
     static const Simulator simulator{{.faults = false}};
     const auto kind = self.setting<std::string>("hands", "moving");
-    const std::int64_t index = time / 11'111'111;
+    // VDXR reads a controller's fingers only in xrSyncActions.
+    const std::int64_t index =
+        (self.setting("only_controllers", false) ? self.session->controllers_read_at : time) / 11'111'111;
     Hand hand = kind == "moving" || kind == "repeating"
                     ? simulator.frame(kind == "moving" ? index : index / 4 * 4).hands[side]
                     : still_hands(kind == "pinching" ? shapes::pinch(0.012F) : shapes::open()).hands[side];
@@ -48,8 +50,8 @@ void answer_extensions(Runtime& self, const Tracker& tracker, const Hand& hand, 
     if (auto* source =
             find_in_chain<XrHandTrackingDataSourceStateEXT>(out.next, XR_TYPE_HAND_TRACKING_DATA_SOURCE_STATE_EXT)) {
         self.require(!tracker.sources.empty(), "chained the data source state to a tracker that requested none");
-        source->dataSource = self.setting("controllers", false) ? XR_HAND_TRACKING_DATA_SOURCE_CONTROLLER_EXT
-                                                                : XR_HAND_TRACKING_DATA_SOURCE_UNOBSTRUCTED_EXT;
+        source->dataSource = self.gives_controllers() ? XR_HAND_TRACKING_DATA_SOURCE_CONTROLLER_EXT
+                                                      : XR_HAND_TRACKING_DATA_SOURCE_UNOBSTRUCTED_EXT;
         source->isActive = out.isActive =
             hand.active && std::ranges::contains(tracker.sources, source->dataSource) ? XR_TRUE : XR_FALSE;
     }
@@ -95,6 +97,18 @@ void locate(Runtime& self, const Tracker& tracker, const XrHandJointsLocateInfoE
     answer_extensions(self, tracker, hand, out);
 }
 
+void suggest_bindings(Runtime& self, const XrInteractionProfileSuggestedBinding& suggestion) {
+    self.require(!self.session->has_actions, "suggested bindings too late");
+    const std::string& profile = self.paths.at(suggestion.interactionProfile - 1);
+    if (profile == "/interaction_profiles/ext/hand_interaction_ext") {
+        self.require(self.has(extension::hand_interaction), "suggested bindings without their extension");
+        refuse_if(self.setting("refuses_pinch_bindings", false), XR_ERROR_PATH_UNSUPPORTED);
+        return;
+    }
+    refuse_if(profile != "/interaction_profiles/oculus/touch_controller", XR_ERROR_PATH_UNSUPPORTED);
+    self.binds_controllers = suggestion.countSuggestedBindings > 0;
+}
+
 } // namespace
 
 void add_hand_functions(Functions& functions) {
@@ -112,18 +126,14 @@ void add_hand_functions(Functions& functions) {
     PROVIDE(xrDestroyActionSet, nullptr, [](Runtime& self, auto set) { self.destroy(set); });
     PROVIDE(xrCreateAction, nullptr, [](Runtime& self, auto, auto, auto action) { *action = self.create<XrAction>(); });
     PROVIDE(xrDestroyAction, nullptr, [](Runtime& self, auto action) { self.destroy(action); });
-    PROVIDE(xrSuggestInteractionProfileBindings, nullptr, [](Runtime& self, auto, auto suggestion) {
-        self.require(self.has(extension::hand_interaction) && !self.session->has_actions,
-                     "suggested bindings without the extension, or too late");
-        self.require(self.paths.at(suggestion->interactionProfile - 1) ==
-                         "/interaction_profiles/ext/hand_interaction_ext",
-                     "suggested an unknown profile");
-    });
+    PROVIDE(xrSuggestInteractionProfileBindings, nullptr,
+            [](Runtime& self, auto, auto suggestion) { suggest_bindings(self, *suggestion); });
     PROVIDE(xrAttachSessionActionSets, nullptr, [](Runtime& self, auto, auto) {
         self.require(!std::exchange(self.session->has_actions, true), "attached actions twice");
     });
     PROVIDE(xrSyncActions, nullptr, [](Runtime& self, auto, auto) {
         self.require(self.session->has_synced = self.session->has_actions, "synced actions that are not attached");
+        self.session->controllers_read_at = self.binds_controllers ? now() : 0;
         return self.session->state == XR_SESSION_STATE_FOCUSED ? XR_SUCCESS : XR_SESSION_NOT_FOCUSED;
     });
     PROVIDE(xrGetActionStateBoolean, nullptr, [](Runtime& self, auto, auto, auto state) {

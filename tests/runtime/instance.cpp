@@ -1,13 +1,15 @@
 #include "tests/runtime/runtime.hpp"
 
 #include <ctime>
+#include <thread>
 
 namespace scripted {
 
 namespace {
 
 namespace extension = handscope::xr::extension;
-using ConvertTime = XrResult(XRAPI_PTR*)(XrInstance, const timespec*, XrTime*);
+template <class Reading>
+using ConvertTime = XrResult(XRAPI_PTR*)(XrInstance, const Reading*, XrTime*);
 
 std::vector<std::string> offered(const Runtime& self) {
     return self.setting("extensions", std::vector<std::string>{});
@@ -15,6 +17,8 @@ std::vector<std::string> offered(const Runtime& self) {
 
 void create_instance(Runtime& self, const XrInstanceCreateInfo& info, XrInstance* instance) {
     self.reload();
+    // SteamVR would be launched now.
+    self.log("instance");
     refuse_if(self.setting("stopped", false), XR_ERROR_RUNTIME_FAILURE);
     self.require(XR_VERSION_MINOR(info.applicationInfo.apiVersion) == 0, "asked for more than OpenXR 1.0");
     self.require(self.handles.empty(), "created a second instance");
@@ -25,7 +29,7 @@ void create_instance(Runtime& self, const XrInstanceCreateInfo& info, XrInstance
                   XR_ERROR_EXTENSION_NOT_PRESENT);
         self.require(std::ranges::contains(offered(self), name), "enabled an extension that is not offered");
     }
-    self.has_graphics_requirements = false;
+    self.has_graphics_requirements = self.binds_controllers = false;
     *instance = self.create<XrInstance>();
 }
 
@@ -45,6 +49,9 @@ void add_instance_functions(Functions& functions) {
     PROVIDE(xrCreateInstance, nullptr,
             [](Runtime& self, auto info, auto instance) { create_instance(self, *info, instance); });
     PROVIDE(xrDestroyInstance, nullptr, [](Runtime& self, auto instance) {
+        for (self.reload(); self.setting("hangs_in_destroy", false); self.reload()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds{100});
+        }
         self.destroy(instance);
         self.require(std::exchange(self.handles, {}).empty(), "left handles for the instance to clean up");
     });
@@ -62,17 +69,23 @@ void add_instance_functions(Functions& functions) {
         if (auto* hands = find_in_chain<XrSystemHandTrackingPropertiesEXT>(
                 properties->next, XR_TYPE_SYSTEM_HAND_TRACKING_PROPERTIES_EXT)) {
             self.require(self.has(extension::hand_tracking), "chained hand properties without the extension");
-            hands->supportsHandTracking = self.setting("supports_hands", true) ? XR_TRUE : XR_FALSE;
+            hands->supportsHandTracking = self.supports_hands() ? XR_TRUE : XR_FALSE;
         }
     });
     PROVIDE(xrStringToPath, nullptr, [](Runtime& self, auto, auto text, auto path) {
         self.paths.emplace_back(text);
         *path = self.paths.size();
     });
-    provide<ConvertTime>(functions, "xrConvertTimespecTimeToTimeKHR", extension::clock,
-                         [](Runtime&, auto, const timespec* clock, XrTime* time) {
-                             *time = clock->tv_sec * 1'000'000'000 + clock->tv_nsec;
-                         });
+#ifdef _WIN32
+    // Callers convert only the present moment.
+    provide<ConvertTime<std::int64_t>>(functions, "xrConvertWin32PerformanceCounterToTimeKHR", extension::clock,
+                                       [](Runtime&, auto, auto, XrTime* time) { *time = now(); });
+#else
+    provide<ConvertTime<timespec>>(functions, "xrConvertTimespecTimeToTimeKHR", extension::clock,
+                                   [](Runtime&, auto, const timespec* clock, XrTime* time) {
+                                       *time = clock->tv_sec * 1'000'000'000 + clock->tv_nsec;
+                                   });
+#endif
 }
 
 } // namespace scripted

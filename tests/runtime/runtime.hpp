@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/headset/openxr_vulkan.hpp"
+#include "core/base/clock.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -36,6 +37,8 @@ struct Session {
     bool has_located = false;
     bool has_actions = false;
     bool has_synced = false;
+    /// When the actions were last synced with a controller bound.
+    XrTime controllers_read_at = 0;
     int space_changes = 0;
     std::size_t frames = 0;
 };
@@ -46,6 +49,13 @@ struct Runtime {
     /// Logs a violation unless the condition holds, and then fails the call.
     void require(bool condition, const char* rule);
     bool has(const char* extension) const { return enabled.contains(extension); }
+
+    /// "only_controllers" plays VDXR with optical hands off: it has hands only for an app that enables the data source.
+    bool supports_hands() const {
+        return setting("only_controllers", false) ? has(handscope::xr::extension::data_source)
+                                                  : setting("supports_hands", true);
+    }
+    bool gives_controllers() const { return setting("controllers", false) || setting("only_controllers", false); }
 
     template <class Value>
     Value setting(const char* key, const Value& otherwise) const {
@@ -75,6 +85,7 @@ struct Runtime {
     /// Each space's origin in the room.
     std::map<XrSpace, handscope::Pose> spaces;
     std::vector<std::string> paths;
+    bool binds_controllers = false;
 };
 
 /// OpenXR's entry points carry no context.

@@ -89,7 +89,7 @@ void wait_frame(Runtime& self, XrFrameState* state) {
     self.require(std::exchange(session.stage, Session::Stage::waited) == Session::Stage::ended,
                  "waited twice for a frame");
     const XrTime vsync = (now() / display_period + 1) * display_period;
-    std::this_thread::sleep_for(std::chrono::nanoseconds{vsync - now()});
+    handscope::sleep_until(handscope::Clock::time_point{std::chrono::nanoseconds{vsync}});
     session.display_time = vsync + 2 * display_period;
     session.has_located = false;
     *state = {XR_TYPE_FRAME_STATE, nullptr, session.display_time, display_period,

@@ -3,6 +3,7 @@
 #include "app/layer/channel.hpp"
 #include "app/layer/loader_interface.hpp"
 #include "app/layer/shared_memory.hpp"
+#include "app/platform/system.hpp"
 
 #include <cstdlib>
 #include <map>
@@ -15,11 +16,11 @@ class OpenChannel {
 public:
     explicit OpenChannel(const char* variable = layer::watch_variable) : variable_{variable} {
         (*this)->format = layer::Channel::expected_format;
-        setenv(variable, std::to_string(std::to_underlying(memory_.address())).c_str(), 1);
+        platform::set_variable(variable, std::to_string(std::to_underlying(memory_.address())).c_str());
     }
     OpenChannel(const OpenChannel&) = delete;
     OpenChannel& operator=(const OpenChannel&) = delete;
-    ~OpenChannel() { unsetenv(variable_); }
+    ~OpenChannel() { platform::set_variable(variable_, ""); }
 
     layer::Channel* operator->() const { return static_cast<layer::Channel*>(memory_.data()); }
     layer::Channel& operator*() const { return *operator->(); }

@@ -1,32 +1,11 @@
 #include "app/platform/fonts.hpp"
 
+#include <fontconfig/fontconfig.h>
+
 #include <memory>
 #include <span>
 
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <fontconfig/fontconfig.h>
-#endif
-
 namespace handscope::platform {
-
-#ifdef _WIN32
-
-std::vector<FontFace> fonts_for(const std::string& /*text*/) {
-    std::wstring windows(MAX_PATH, L'\0');
-    windows.resize(GetWindowsDirectoryW(windows.data(), MAX_PATH));
-    std::vector<FontFace> faces;
-    for (const char* name :
-         {"segoeui.ttf", "YuGothM.ttc", "msyh.ttc", "malgun.ttf", "Nirmala.ttf", "LeelawUI.ttf", "seguisym.ttf"}) {
-        if (const auto file = std::filesystem::path{windows} / "Fonts" / name; std::filesystem::exists(file)) {
-            faces.push_back({file});
-        }
-    }
-    return faces;
-}
-
-#else
 
 std::vector<FontFace> fonts_for(const std::string& text) {
     const std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config{FcConfigCreate(), FcConfigDestroy};
@@ -69,7 +48,5 @@ std::vector<FontFace> fonts_for(const std::string& text) {
     }
     return faces;
 }
-
-#endif
 
 } // namespace handscope::platform

@@ -1,0 +1,13 @@
+# Stand-ins for the parts of a Windows PC that Wine lacks. Each file says what it plays.
+add_executable(shell shell.cpp)
+add_executable(read_message read_message.cpp)
+add_library(ordinary_user MODULE ordinary_user.cpp)
+add_library(hand_layer MODULE hand_layer.cpp)
+target_include_directories(hand_layer SYSTEM PRIVATE ${OPENXR_INCLUDE_DIR})
+foreach(target shell ordinary_user hand_layer)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
+target_link_options(shell PRIVATE -municode)
+target_sources(unit_tests PRIVATE $<TARGET_OBJECTS:handscope_resources>)
+target_link_options(unit_tests PRIVATE LINKER:--stack,8388608)
