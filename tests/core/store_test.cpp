@@ -136,8 +136,8 @@ RC_GTEST_PROP(Store, TwoWritersChangesToMarkersAndLabelsBothHold, (const std::ve
         const std::array has{(fate & 1U) != 0, (fate & 2U) != 0};
         const bool was_there = (fate & 4U) != 0;
         for (const auto& [list, is_in] : {std::pair{&before, was_there},
-                                          {&changed[0], has[0]},
-                                          {&changed[1], has[1]},
+                                          {&changed.front(), has[0]},
+                                          {&changed.back(), has[1]},
                                           {&wanted, was_there ? has[0] && has[1] : has[0] || has[1]}}) {
             if (is_in) {
                 add(*list, time);

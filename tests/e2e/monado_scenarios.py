@@ -232,8 +232,6 @@ def restart_monado(app, pid):
     pid = subprocess.Popen(["monado-service"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid
     eventually(service.exists, "Monado")
     SCREEN.tool("xdotool", "windowmove", SCREEN.window(), 0, 0)
-    SCREEN.window("Monado")
-    SCREEN.tool("xdotool", "windowraise", SCREEN.window())
     app.ui.click("notices/Reconnect")
     app.expect("session: FOCUSED")
     return pid
