@@ -26,7 +26,7 @@ public:
         WindowsHandle token;
         DWORD size = 0;
         if (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, std::out_ptr(token)) == FALSE ||
-            GetTokenInformation(token.get(), kind, words_.data(), sizeof words_, &size) == FALSE) {
+            GetTokenInformation(token.get(), kind, &words_, sizeof words_, &size) == FALSE) {
             fail("Windows does not say who runs Handscope (error {})", GetLastError());
         }
     }
@@ -63,12 +63,12 @@ std::optional<RegisteredLayer> read_manifest(const fs::path& manifest) {
     try {
         const auto layer = nlohmann::json::parse(as_text(read_file(manifest, largest_layer_file)), nullptr, true, true)
                                .at("api_layer");
-        const auto offers = layer.value("instance_extensions", nlohmann::json::array());
-        const auto is_for_hands = [](const nlohmann::json& offer) {
-            return offer.at("name") == xr::extension::hand_tracking;
-        };
-        return RegisteredLayer{manifest, layer.at("name"), std::any_of(offers.begin(), offers.end(), is_for_hands),
-                               layer.value("enable_environment", ""), layer.value("disable_environment", "")};
+        RegisteredLayer found{manifest, layer.at("name"), false, layer.value("enable_environment", ""),
+                              layer.value("disable_environment", "")};
+        for (const auto& offer : layer.value("instance_extensions", nlohmann::json::array())) {
+            found.supplies_hands = found.supplies_hands || offer.at("name") == xr::extension::hand_tracking;
+        }
+        return found;
     } catch (const std::exception&) {
         // The loader skips it too.
         return std::nullopt;

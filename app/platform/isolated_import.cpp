@@ -1,13 +1,15 @@
 #include "app/platform/isolated_import.hpp"
 
 #include "app/platform/child.hpp"
+#include "app/platform/system.hpp"
 #include "core/import/transfer.hpp"
 
 namespace handscope {
 
 namespace {
 
-constexpr int refused = 2;
+/// Not 2 or 3, which any failed command and abort() give.
+constexpr int refused = 5;
 constexpr int refused_as_outside = 4;
 
 std::vector<std::string> command_for(const std::filesystem::path& path, const ModelImport& import) {
@@ -52,9 +54,7 @@ Model import_in_child(const std::filesystem::path& path, const ModelImport& impo
 
 int serve_import(const ImportRequest& request) {
     platform::act_as_child();
-    const auto answer = [](std::string_view bytes, int status) {
-        return std::fwrite(std::to_address(bytes.begin()), 1, bytes.size(), stdout) == bytes.size() ? status : 1;
-    };
+    const auto answer = [](std::string_view bytes, int status) { return platform::send_to_parent(bytes) ? status : 1; };
     try {
         return answer(pack_model(import_model(request.model, {request.assets, Pixels{!request.skips_pixels}})), 0);
     } catch (const OutsideModelFolder& error) {

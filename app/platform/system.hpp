@@ -17,10 +17,12 @@ std::filesystem::path recordings_folder();
 bool stderr_is_terminal();
 
 /// These keep a child that hangs from outliving a parent that is killed. The parent holds the result of expect_child()
-/// from before the start. The child calls act_as_child_of(), which also makes its output binary.
+/// from before the start. The child calls act_as_child_of().
 std::shared_ptr<void> expect_child();
 int process_id();
 void act_as_child_of(int parent);
+/// To stdout, as they are. Returns whether all were written.
+bool send_to_parent(std::string_view bytes);
 
 /// Hands freed memory back to the system, where the allocator would keep it.
 void trim_memory();

@@ -73,6 +73,10 @@ void act_as_child_of(int parent) {
     }
 }
 
+bool send_to_parent(std::string_view bytes) {
+    return std::fwrite(std::to_address(bytes.begin()), 1, bytes.size(), stdout) == bytes.size();
+}
+
 void trim_memory() {
     malloc_trim(0);
 }

@@ -4,9 +4,10 @@
 #include "core/base/files.hpp"
 #include "core/base/windows_handle.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
-#include <fcntl.h>
 #include <io.h>
 
 namespace handscope::platform {
@@ -14,7 +15,7 @@ namespace handscope::platform {
 namespace {
 
 HANDLE handle_of(std::FILE* stream) {
-    return _fileno(stream) < 0 ? INVALID_HANDLE_VALUE : reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+    return _fileno(stream) < 0 ? INVALID_HANDLE_VALUE : std::bit_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
 }
 
 bool leads_nowhere(std::FILE* stream) {
@@ -39,11 +40,12 @@ BOOL WINAPI stop_on_console_event(DWORD event) {
 void prepare_process() {
     // A program with windows gets no console, so it takes that of the terminal that started it.
     const bool has_console = AttachConsole(ATTACH_PARENT_PROCESS) != FALSE;
+    std::FILE* same = nullptr;
     if (leads_nowhere(stdout)) {
-        std::ignore = std::freopen(has_console ? "CONOUT$" : "NUL", "w+", stdout);
+        freopen_s(&same, has_console ? "CONOUT$" : "NUL", "w+", stdout);
     }
     if (leads_nowhere(stderr) && has_console) {
-        std::ignore = std::freopen("CONOUT$", "w+", stderr);
+        freopen_s(&same, "CONOUT$", "w+", stderr);
     }
 }
 
@@ -84,13 +86,23 @@ int process_id() {
 
 void act_as_child_of(int parent) {
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
-    _setmode(_fileno(stdout), _O_BINARY);
     // The child joins the job itself, since the parent may be killed before it could add the child.
     const WindowsHandle job = own_handle(OpenJobObjectW(JOB_OBJECT_ASSIGN_PROCESS, FALSE, job_of(parent).c_str()));
     if (!job) {
         std::_Exit(1);
     }
     AssignProcessToJobObject(job.get(), GetCurrentProcess());
+}
+
+bool send_to_parent(std::string_view bytes) {
+    // reproc's pipes are sockets here, which may take only a part. The C library would call that a failure.
+    for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
+        const auto size = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1U << 20U));
+        if (WriteFile(handle_of(stdout), std::to_address(bytes.begin()), size, &written, nullptr) == FALSE) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void trim_memory() {}

@@ -2,6 +2,7 @@
 #include "core/base/windows_handle.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -37,7 +38,7 @@ std::error_code NativeFile::create(const std::filesystem::path& path, const std:
 std::error_code NativeFile::write(std::string_view bytes) const {
     for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
         const auto size = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1U << 30U));
-        if (WriteFile(reinterpret_cast<HANDLE>(handle_), bytes.data(), size, &written, nullptr) == 0) {
+        if (WriteFile(std::bit_cast<HANDLE>(handle_), bytes.data(), size, &written, nullptr) == 0) {
             return error_unless(false);
         }
     }
@@ -45,12 +46,11 @@ std::error_code NativeFile::write(std::string_view bytes) const {
 }
 
 void NativeFile::hold() const {
-    lock_held_byte(reinterpret_cast<HANDLE>(handle_), LOCKFILE_EXCLUSIVE_LOCK);
+    lock_held_byte(std::bit_cast<HANDLE>(handle_), LOCKFILE_EXCLUSIVE_LOCK);
 }
 
 std::error_code NativeFile::close() {
-    return error_unless(handle_ == closed ||
-                        CloseHandle(reinterpret_cast<HANDLE>(std::exchange(handle_, closed))) != 0);
+    return error_unless(handle_ == closed || CloseHandle(std::bit_cast<HANDLE>(std::exchange(handle_, closed))) != 0);
 }
 
 bool is_held(const std::filesystem::path& path) {

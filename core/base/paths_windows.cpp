@@ -84,7 +84,7 @@ std::optional<fs::path> real_path(const fs::path& path) {
         // Some virtual drives cannot say.
         return normal_path(path);
     }
-    const std::wstring real = buffer.substr(0, length);
+    std::wstring real = buffer.substr(0, length);
     if (real.size() >= MAX_PATH || path.native().starts_with(unparsed)) {
         return real;
     }

@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from generated_rigs import Glb
+from generated_rigs import Glb, hand
 from harness import HANDSCOPE, OWN_HAND, report, run
 from PIL import Image, ImageChops, ImageStat
+from test_limits import chain
 from waiting import eventually
 from wine import windows_path
 
@@ -92,6 +93,12 @@ def test_every_real_recording_gives_what_it_gives_on_linux(wine, data, tmp_path)
             report("check", folder / "windows/a.csv")["frames"] == report("check", folder / "linux/a.hands")["frames"]
         )
         assert differences(*(report("pinch", folder / system / "a.hands") for system in ("linux", "windows"))) == []
+
+
+def test_a_large_and_deep_model_comes_through_from_the_importer(wine, tmp_path):
+    model = chain(hand(300_000), 500).write(tmp_path / "model.glb")
+    assert disagreements(wine, tmp_path, [[["rig", model], ["fix", model, "-o", "fixed.glb"]]]) == []
+    assert wine.report("rig", model)["engine_ready"]
 
 
 def test_a_screenshot_looks_as_on_linux(wine, tmp_path):

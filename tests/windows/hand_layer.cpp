@@ -67,9 +67,9 @@ XrResult XRAPI_CALL get_function(XrInstance instance, const char* name, PFN_xrVo
 
 } // namespace
 
-extern "C" [[gnu::dllexport]] XrResult XRAPI_CALL xrNegotiateLoaderApiLayerInterface(const loader::Offer* /*offer*/,
-                                                                                     const char* /*layer_name*/,
-                                                                                     loader::Answer* answer) {
+// MinGW exports every function of a library that marks none.
+extern "C" XrResult XRAPI_CALL xrNegotiateLoaderApiLayerInterface(const loader::Offer* /*offer*/,
+                                                                  const char* /*layer_name*/, loader::Answer* answer) {
     answer->interface_version = loader::interface_version;
     answer->api_version = XR_MAKE_VERSION(1, 0, 0);
     answer->get_function = get_function;

@@ -8,6 +8,7 @@
 
 #include "core/base/windows_handle.hpp"
 
+#include <bit>
 #include <cstdio>
 #include <filesystem>
 #include <map>
@@ -24,7 +25,7 @@ FARPROC system_function(const char* name) {
 
 template <class Function>
 Function as(FARPROC function) {
-    return reinterpret_cast<Function>(reinterpret_cast<void*>(function));
+    return std::bit_cast<Function>(function);
 }
 
 /// It loads the library before its own code runs.
