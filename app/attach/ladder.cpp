@@ -55,11 +55,11 @@ std::string remedy_for(Call call, XrResult error) {
 }
 
 xr::Failure hidden_by(const LayerAbove& layer, Step step) {
-    return {
-        step, fmt::format("cannot be seen: {} answers the hand calls above Handscope's layer", layer.name),
-        fmt::format("This is no mistake of the program's. Handscope's own window shows the hands that this layer "
-                    "gives. To watch the runtime's hands or to replay, switch the layer off: set {}=1 before attach.",
-                    layer.disabled_by)};
+    return {step, fmt::format("cannot be seen: {} answers the hand calls above Handscope's layer", layer.name),
+            fmt::format(
+                "The program may be doing all that it should. Handscope's own window shows the hands that this layer "
+                "gives. To watch the runtime's hands or to replay, switch the layer off: set {}=1 before attach.",
+                layer.disabled_by)};
 }
 
 /// The first thing that the program failed to do, or that the runtime refused it.

@@ -5,7 +5,9 @@
 #include "core/base/windows_handle.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <io.h>
@@ -35,9 +37,26 @@ BOOL WINAPI stop_on_console_event(DWORD event) {
     return TRUE;
 }
 
+/// Without these the window would vanish with no word. They allocate little, since the heap may be what broke.
+LONG WINAPI report_crash(EXCEPTION_POINTERS* crash) {
+    std::array<char, 200> text{};
+    std::snprintf(text.data(), text.size(),
+                  "handscope: crashed with status 0x%08lX. Unsaved work is offered at the next start.\n",
+                  crash->ExceptionRecord->ExceptionCode);
+    alert(text.data());
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
+void report_abort(int /*signal*/) {
+    // NOLINTNEXTLINE(bugprone-signal-handler): on Windows abort() calls it as an ordinary function
+    alert("handscope: stopped by an internal error. Unsaved work is offered at the next start.\n");
+}
+
 } // namespace
 
 void prepare_process() {
+    SetUnhandledExceptionFilter(report_crash);
+    std::signal(SIGABRT, report_abort);
     // A program with windows gets no console, so it takes that of the terminal that started it.
     const bool has_console = AttachConsole(ATTACH_PARENT_PROCESS) != FALSE;
     std::FILE* same = nullptr;

@@ -138,10 +138,17 @@ struct DesktopWindow::State {
     void draw(const Workspace& workspace) {
         glm::ivec2 size{0};
         glfwGetFramebufferSize(window.get(), &size.x, &size.y);
-        if (glfwGetWindowAttrib(window.get(), GLFW_ICONIFIED) == GLFW_TRUE || size.x <= 0 || size.y <= 0 ||
-            !canvas.is_ready(frame_period)) {
+        if (glfwGetWindowAttrib(window.get(), GLFW_ICONIFIED) == GLFW_TRUE || size.x <= 0 || size.y <= 0) {
             return;
         }
+        if (!canvas.is_ready(frame_period)) {
+            // The window may not fall asleep before it has shown what woke it.
+            if (last_drawn < awake_until - afterglow) {
+                awake_until = Clock::now() + afterglow;
+            }
+            return;
+        }
+        last_drawn = Clock::now();
         gui.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(window.get()));
         gui.load_fonts_for(workspace);
         gui.make_current();
@@ -186,6 +193,7 @@ struct DesktopWindow::State {
     Intents intents;
     Time frame_period = refresh_period();
     Clock::time_point last_frame = Clock::now() - frame_period;
+    Clock::time_point last_drawn;
     Clock::time_point awake_until = Clock::now() + afterglow;
 };
 

@@ -38,7 +38,10 @@ void ModelFolder::allow(const fs::path& folder) {
     if (std::error_code error; !real || !fs::is_directory(*real, error)) {
         fail("{}: there is no such folder", to_utf8(folder));
     }
-    roots_.push_back({normal_path(folder), *real});
+    // References start from the model's real folder, so a link in that folder is known by its place there.
+    const fs::path named = normal_path(folder / "").parent_path();
+    const fs::path placed = real_path(named.parent_path()).value_or("") / named.filename();
+    roots_.push_back({holds(placed) ? placed : named, *real});
 }
 
 std::vector<fs::path> ModelFolder::assets() const {
@@ -63,9 +66,11 @@ std::expected<fs::path, ModelFolder::Miss> ModelFolder::find(std::string referen
     }
     const fs::path given = path_from_utf8(reference);
     fs::path path = normal_path(given.has_root_path() ? given : own() / given);
-    const auto named = std::ranges::find_if(roots_, [&](const Root& root) { return lies_under(path, root.named); });
-    if (named != roots_.end() && !holds(path)) {
-        auto names_below = parts_of(path) | std::views::drop(parts_of(named->named).size());
+    // The deepest, since an allowed folder may be a link inside the model's own.
+    const auto depth = [&](const Root& root) { return lies_under(path, root.named) ? parts_of(root.named).size() : 0; };
+    const auto named = std::ranges::max_element(roots_, {}, depth);
+    if (depth(*named) > 0 && (!holds(path) || holds(named->named))) {
+        auto names_below = parts_of(path) | std::views::drop(depth(*named));
         path = std::ranges::fold_left(names_below, named->real, std::divides{});
     }
     return follow(path);

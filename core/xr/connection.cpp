@@ -98,6 +98,7 @@ std::vector<std::string> Connection::choose_extensions() {
 
 void Connection::describe_instance(const Instance& instance) {
     const XrInstanceProperties runtime = instance.properties();
+    status_.interruption.clear();
     status_.runtime = runtime.runtimeName;
     status_.runtime_version =
         fmt::format("{}.{}.{}", XR_VERSION_MAJOR(runtime.runtimeVersion), XR_VERSION_MINOR(runtime.runtimeVersion),
@@ -190,6 +191,7 @@ bool Connection::note_failure(const std::exception& error) {
     }
     status_.failure = {std::min(step_, Step::session), error.what()};
     if (is_instance_lost) {
+        status_.failure->step = Step::runtime;
         status_.failure->remedy = "The runtime has gone. Start it, and then choose Reconnect or run the command again.";
     }
     if (step_ > Step::session || (is_instance_lost && step_ > Step::runtime && status_.interruption.empty())) {

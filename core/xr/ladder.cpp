@@ -40,8 +40,8 @@ StepResult judge_hands(const Status& status, const Frame& latest) {
         result.detail += "; " + status.locate_error;
     }
     if (!result.ok && std::ranges::any_of(latest.hands, is_from_controller)) {
-        result.remedy = "No real hand is tracked. Handscope gets these because it enables "
-                        "XR_EXT_hand_tracking_data_source; a game that does not may get no hands at all, as on VDXR. " +
+        result.remedy = "No real hand is tracked. Handscope gets these through XR_EXT_hand_tracking_data_source. "
+                        "Without that extension a game may get no hands at all, as on VDXR. " +
                         remedy_for(Step::hand, status);
     }
     return result;

@@ -66,6 +66,8 @@ def test_one_instance_waits_for_a_headset_and_a_runtime_that_has_gone_is_never_r
         app.expect("session: FOCUSED")
         runtime.set(stopped=True)
         app.ui.see("notices", "was lost")
+        app.ui.click("tabs/Runtime")
+        app.ui.see("runtime", "FAIL\nloader and runtime found")
         time.sleep(2.5)
         assert runtime.instances == 1
         app.ui.click("notices/Reconnect")

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -139,6 +140,8 @@ def test_every_spelling_of_a_path_works_and_confines_a_model(wine, tmp_path, spe
         glb.write(folder / "hand.glb")
         wine.run("fix", start + "hand.glb", "-o", start + "out.glb", "--force")
         assert ((folder / "skin.png").read_bytes() in (folder / "out.glb").read_bytes()) == is_read, uri
+    wine.run("fix", start + "hand.glb", "-o", start + "out.glb", "--force", "--assets", start + "door")
+    assert (folder / "skin.png").read_bytes() in (folder / "out.glb").read_bytes()
     (folder / "a.obj").write_text("mtllib a.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
     (folder / "a.mtl").write_text("newmtl skin\nmap_Kd gone.png\n")
     assert "gone.png" in wine.run("rig", start + "a.obj", status=1).stdout
@@ -185,6 +188,8 @@ def test_the_importer_ends_with_us(wine, tmp_path, program):
     os.mkfifo(model := tmp_path / f"hangs-{program}.fbx")
     command = wine.start("rig", model, shell=["kill=now"], program=getattr(wine, program))
     eventually(lambda: importers_of(model), "the importer to start")
+    time.sleep(3)
+    assert importers_of(model), "it was meant to hang"
     (tmp_path / "now").touch()
     assert command.wait(30) == 99
     eventually(lambda: not importers_of(model), "the importer to end")

@@ -96,3 +96,13 @@ def test_work_is_saved_before_the_message_of_a_fatal_error(wine, tmp_path):
         assert app.process.wait(30) == 2
     finally:
         app.process.kill()
+
+
+def test_a_crash_is_a_message_box_too(wine, tmp_path):
+    app = wine.window(tmp_path, *SIZE, "--source", "sim", shell=["from=explorer", "crash=now"])
+    try:
+        (tmp_path / "now").touch()
+        assert "crashed with status 0xC0000005" in read_and_close_message(wine)
+        assert app.process.wait(30) != 0
+    finally:
+        app.process.kill()

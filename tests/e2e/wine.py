@@ -87,6 +87,8 @@ class Wine:
         return sorted((self.prefix / "drive_c/users").glob(f"*/Documents/Handscope/{pattern}"))
 
     def clear(self):
+        left_over = ["wine", "taskkill", "/f", "/im", "handscope.exe", "/im", "plain_client.exe"]
+        subprocess.run(left_over, env=os.environ | self.env, capture_output=True, timeout=60)
         self.manifest.unlink(missing_ok=True)
         for place in ("Documents", "AppData/Roaming"):
             for folder in (self.prefix / "drive_c/users").glob(f"*/{place}/Handscope"):
@@ -102,6 +104,8 @@ def running_wine(home, screen):
     subprocess.run(["wineserver", "--persistent"], check=True, **quietly)
     try:
         subprocess.run(["wine", "wineboot"], check=True, timeout=300, **quietly)
+        holder = subprocess.Popen(["wine", BUILT / "hold_desktop.exe"], **quietly | {"stdout": subprocess.PIPE})
+        assert holder.stdout.readline().strip() == b"ready"
         wine.run(
             "add", rf"HKLM\{REGISTRY}", "/v", "ActiveRuntime", "/d", windows_path(wine.manifest), "/f", program="reg"
         )

@@ -1,5 +1,6 @@
 # Stand-ins for the parts of a Windows PC that Wine lacks. Each file says what it plays.
 add_executable(shell shell.cpp)
+add_executable(hold_desktop hold_desktop.cpp)
 add_executable(read_message read_message.cpp)
 add_library(ordinary_user MODULE ordinary_user.cpp)
 add_library(hand_layer MODULE hand_layer.cpp)

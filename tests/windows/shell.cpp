@@ -4,6 +4,7 @@
 //   from=explorer    it gets no console and no streams
 //   from=terminal    it runs on a console of its own with no streams handed over; we print what that console shows
 //   close=FILE       once the file exists, its console is closed; interrupt=FILE presses Ctrl+C; kill=FILE kills it
+//   crash=FILE       once the file exists, one of its threads crashes
 // No argument may hold a quote or end in a backslash.
 
 #include "core/base/windows_handle.hpp"
@@ -100,6 +101,10 @@ int wmain(int count, wchar_t** words) { // NOLINT(bugprone-exception-escape)
         } else if (is_due(L"close")) {
             send_console_event(process.get(), CTRL_CLOSE_EVENT);
             TerminateProcess(process.get(), 99);
+        } else if (is_due(L"crash")) {
+            void* no_code = VirtualAllocEx(process.get(), nullptr, 1, MEM_RESERVE, PAGE_NOACCESS);
+            own_handle(CreateRemoteThread(process.get(), nullptr, 0, reinterpret_cast<LPTHREAD_START_ROUTINE>(no_code),
+                                          nullptr, 0, nullptr));
         } else if (is_due(L"kill")) {
             TerminateProcess(process.get(), 99);
         }
