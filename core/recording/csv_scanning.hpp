@@ -64,26 +64,49 @@ private:
     std::uint64_t found_ = 0;
 };
 
-/// Poses are mostly written as "-0.123456", and reading up to seven such decimals at once halves an import's time.
+/// Each byte of `digits` is a character less '0', the leading digit first.
+constexpr bool are_digits(std::uint64_t digits) {
+    return (((digits + in_each_byte(0x76)) | digits) & in_each_byte('\x80')) == 0;
+}
+
+constexpr std::int64_t number_of(std::uint64_t digits) {
+    digits = (digits * 10 + (digits >> 8U)) & 0x00FF00FF00FF00FFU;
+    digits = (digits * 100 + (digits >> 16U)) & 0x0000FFFF0000FFFFU;
+    return static_cast<std::int64_t>((digits * 10000 + (digits >> 32U)) & 0xFFFFFFFFU);
+}
+
+/// Poses are mostly written as "-0.123456", and reading up to 14 such decimals at once halves an import's time.
 inline bool parse_plain_number(const char* at, const char* stop, float& value) {
     const bool is_negative = *at == '-';
     const char* const units = at + (is_negative ? 1 : 0);
     const auto decimals = static_cast<std::size_t>(stop - units - 2);
-    if (decimals < 8 && units[1] == '.') {
-        // With the units in front, zeros before them and no point, it is a whole number of eight digits.
-        std::uint64_t digits =
-            (((load_word(units + 1) & ~std::uint64_t{0xFF}) | static_cast<unsigned char>(*units)) ^ in_each_byte('0'))
-            << (8 * (7 - decimals));
-        const bool are_digits = (((digits + in_each_byte(0x76)) | digits) & in_each_byte('\x80')) == 0;
-        digits = (digits * 10 + (digits >> 8U)) & 0x00FF00FF00FF00FFU;
-        digits = (digits * 100 + (digits >> 16U)) & 0x0000FFFF0000FFFFU;
-        const auto whole = static_cast<std::int32_t>((digits * 10000 + (digits >> 32U)) & 0xFFFFFFFFU);
-        if (are_digits && whole <= 1 << 24) {
-            // Both are exact as floats, so the quotient is rounded once, as it must be.
-            static constexpr std::array<std::array<float, 8>, 2> powers{
-                {{1, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F, 1e7F}, {-1, -1e1F, -1e2F, -1e3F, -1e4F, -1e5F, -1e6F, -1e7F}}};
-            value = static_cast<float>(whole) / powers[is_negative ? 1 : 0][decimals];
-            return true;
+    if (decimals < 15 && units[1] == '.') {
+        // The units take the place of the point, which makes one whole number of it all.
+        const std::uint64_t head =
+            ((load_word(units + 1) & ~std::uint64_t{0xFF}) | static_cast<unsigned char>(*units)) ^ in_each_byte('0');
+        if (decimals < 7) {
+            static constexpr std::array<std::array<float, 7>, 2> powers{
+                {{1, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F}, {-1, -1e1F, -1e2F, -1e3F, -1e4F, -1e5F, -1e6F}}};
+            if (const std::uint64_t digits = head << (8 * (7 - decimals)); are_digits(digits)) {
+                // Both are exact as floats, so the quotient is rounded once, as it must be.
+                value = static_cast<float>(number_of(digits)) / powers[is_negative ? 1 : 0][decimals];
+                return true;
+            }
+        } else {
+            static constexpr std::array<double, 8> powers{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+            static constexpr std::array signed_power{1e7, -1e7};
+            const std::uint64_t tail = ((load_word(units + 9) ^ in_each_byte('0')) << 8U) << (8 * (14 - decimals));
+            const double power = powers[decimals - 7];
+            const double quotient =
+                (static_cast<double>(number_of(head)) * power + static_cast<double>(number_of(tail))) /
+                (power * signed_power[is_negative ? 1 : 0]);
+            // Rounding this double once more is right unless it lies exactly halfway between two floats.
+            constexpr std::uint64_t halfway = 1U << 28U;
+            if (are_digits(head) && are_digits(tail) &&
+                std::bit_cast<std::uint64_t>(quotient) % (2 * halfway) != halfway) {
+                value = static_cast<float>(quotient);
+                return true;
+            }
         }
     }
     const auto [parsed_to, error] = fast_float::from_chars(at, stop, value);

@@ -76,13 +76,33 @@ TEST(Csv, NamesTheFileTheLineAndTheCause) {
     }
 }
 
-RC_GTEST_PROP(Csv, ReadsShortDecimalsAsTheStandardLibraryDoes, (std::uint32_t seed)) {
+TEST(Csv, RoundsANumberOnlyOnce) {
+    // As a double each is exactly halfway between two floats, and the number itself is not.
+    int tried = 0;
+    float below = 8.5F;
+    for (int step = 0; step < 300; ++step) {
+        below = std::nextafter(below, 9.0F);
+        const double middle = (double{below} + std::nextafter(below, 9.0F)) / 2;
+        if (const std::string number = fmt::format("{:.14f}", middle); std::stod(number) == middle) {
+            const Chunk read =
+                parse("time_s,hand,joint,py,pz,qx,qy,qz,qw,px\n0,left,palm,0,0,0,0,0,1," + number + "\n");
+            EXPECT_EQ(read.at(0).hands[Side::left].joints[Joint::palm].pose.position.x, std::stof(number)) << number;
+            ++tried;
+        }
+    }
+    EXPECT_GT(tried, 20);
+}
+
+RC_GTEST_PROP(Csv, ReadsDecimalsAsTheStandardLibraryDoes, (std::uint32_t seed)) {
     std::mt19937 random{seed};
     std::string text = "time_s,hand,joint,py,pz,qx,qy,qz,qw,px";
     std::vector<float> wanted;
     for (int row = 0; row < 200; ++row) {
-        const std::string number = fmt::format("{}{}.{}", random() % 2 == 0 ? "-" : "", random() % 11,
-                                               fmt::format("{:09}", random()).substr(1, random() % 9));
+        // Half of them lie as near as their digits allow to the middle between two floats.
+        const float below = std::uniform_real_distribution<float>{-11, 11}(random);
+        const double middle = (double{below} + std::nextafter(below, 20.0F)) / 2;
+        const double value = row % 2 == 0 ? middle : std::uniform_real_distribution<double>{-11, 11}(random);
+        const std::string number = fmt::format("{:#.{}f}", value, random() % 17);
         text += fmt::format("\n{},left,palm,0,0,0,0,0,1,{}", row, number);
         wanted.push_back(std::stof(number));
     }

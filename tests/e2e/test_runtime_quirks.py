@@ -146,7 +146,8 @@ def test_on_wayland_the_board_and_the_live_hands_go_on_behind_a_hidden_window(ru
     unchecked = {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "report_bugs=0"}
     with App(tmp_path, env=env | unchecked, validated=False) as app:
         desktop = Widgets(tmp_path / "desktop.tsv")
-        desktop.see("status", "Right tracked")
+        app.expect("right hand: tracked")
+        desktop.see("status", "FOCUSED", "Right tracked")
         with subprocess.Popen(["weston-simple-shm"], env=os.environ | wayland, stderr=subprocess.DEVNULL) as cover:
             try:
                 time.sleep(2)
