@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from harness import ROOT
 
-# The unit tests run first, whole. These add the XR thread, the recorder, the window's workers and attach.
+# The unit tests run whole. These add the XR thread, the recorder, the window's workers and attach.
 THREADED = "(test_runtimes or test_commands or test_record or window or timeline or lab or attach) and not monado"
 
 

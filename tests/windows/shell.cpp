@@ -9,7 +9,6 @@
 
 #include "core/base/windows_handle.hpp"
 
-#include <bit>
 #include <cstdio>
 #include <filesystem>
 #include <map>
@@ -26,7 +25,8 @@ FARPROC system_function(const char* name) {
 
 template <class Function>
 Function as(FARPROC function) {
-    return std::bit_cast<Function>(function);
+    // Any function may be cast from this type without a warning.
+    return reinterpret_cast<Function>(reinterpret_cast<void (*)()>(function));
 }
 
 /// It loads the library before its own code runs.
