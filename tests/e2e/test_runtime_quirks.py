@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -117,45 +118,48 @@ def test_the_status_is_true_while_the_runtime_hangs_in_destroying_the_instance(r
         app.expect("session: FOCUSED")
 
 
-@pytest.fixture
-def wayland(tmp_path):
-    """Its shell shows only the newest window, and sends the others no frame events."""
-    tmp_path.chmod(0o700)
-    options = [
-        "--backend=headless-backend.so",
-        "--shell=kiosk-shell.so",
-        "--socket=screen",
-        "--no-config",
-        "--idle-time=0",
-    ]
-    with subprocess.Popen(["weston", *options], stderr=subprocess.DEVNULL) as compositor:
+@contextmanager
+def on_wayland(folder, shell):
+    """The window on a headless Weston, with its widgets and the board's."""
+    folder.chmod(0o700)
+    options = ["--backend=headless-backend.so", f"--shell={shell}-shell.so", "--socket=screen", "--idle-time=0"]
+    # conda-forge's lavapipe is built without Wayland.
+    (driver,) = Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")
+    env = {"WAYLAND_DISPLAY": "screen", "VK_DRIVER_FILES": str(driver), "HANDSCOPE_WIDGET_MAPS": str(folder)}
+    # A hidden window's thread stays in the driver to the end, and frees nothing.
+    env |= {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "report_bugs=0"}
+    with subprocess.Popen(["weston", "--no-config", *options], stderr=subprocess.DEVNULL) as compositor:
         try:
-            eventually((tmp_path / "screen").exists, "Weston")
-            # conda-forge's lavapipe is built without Wayland.
-            (driver,) = Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")
-            yield {"WAYLAND_DISPLAY": "screen", "VK_DRIVER_FILES": str(driver)}
+            eventually((folder / "screen").exists, "Weston")
+            with App(folder, env=env, validated=False) as app:
+                yield app, Widgets(folder / "desktop.tsv"), Widgets(folder / "board.tsv")
         finally:
             compositor.terminate()
 
 
-def test_on_wayland_the_board_and_the_live_hands_go_on_behind_a_hidden_window(runtime, wayland, tmp_path):
+def test_on_wayland_a_window_that_is_shown_follows_the_hands(runtime, tmp_path):
     runtime.set(hands="open")
-    board = Widgets(tmp_path / "board.tsv")
-    env = wayland | {"HANDSCOPE_WIDGET_MAPS": str(tmp_path)}
-    # Neither the thread nor the window that are left in the driver are freed.
-    unchecked = {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "report_bugs=0"}
-    with App(tmp_path, env=env | unchecked, validated=False) as app:
-        desktop = Widgets(tmp_path / "desktop.tsv")
-        app.expect("right hand: tracked")
+    with on_wayland(tmp_path, "desktop") as (_, desktop, _board):
         desktop.see("status", "FOCUSED", "Right tracked")
-        with subprocess.Popen(["weston-simple-shm"], env=os.environ | wayland, stderr=subprocess.DEVNULL) as cover:
-            try:
-                time.sleep(2)
-                runtime.set(hands="inactive")
-                app.expect("right hand: inactive")
-                board.see("status", "Right inactive")
-                assert "Right tracked" in desktop.text("status"), "the window was meant to be hidden"
-                app.process.send_signal(signal.SIGTERM)
-                assert app.process.wait(30) == 0
-            finally:
-                cover.terminate()
+        runtime.set(hands="inactive")
+        desktop.see("status", "FOCUSED", "Right inactive")
+
+
+def test_on_wayland_the_board_and_the_live_hands_go_on_behind_a_hidden_window(runtime, tmp_path):
+    runtime.set(hands="open")
+    # This shell sends no frame events to a window that another covers.
+    with on_wayland(tmp_path, "kiosk") as (app, desktop, board):
+        board.see("status", "FOCUSED", "Right tracked")
+        cover = subprocess.Popen(["weston-simple-shm"], env=os.environ | {"WAYLAND_DISPLAY": "screen"})
+        try:
+            time.sleep(2)
+            last_drawn = desktop.all()
+            app.await_state("right hand", "tracked")
+            runtime.set(hands="inactive")
+            app.await_state("right hand", "inactive")
+            board.see("status", "FOCUSED", "Right inactive")
+            assert desktop.all() == last_drawn != [], "the window was meant to be hidden"
+            app.process.send_signal(signal.SIGTERM)
+            assert app.process.wait(30) == 0
+        finally:
+            cover.terminate()
