@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from generated_rigs import Glb, hand
-from harness import HANDSCOPE, OWN_HAND, report, run
+from harness import HANDSCOPE, OWN_HAND, report, resources_of, run
 from PIL import Image, ImageChops, ImageStat
 from test_limits import chain
 from waiting import eventually
@@ -184,11 +185,13 @@ def importers_of(model):
 
 @pytest.mark.parametrize("program", ["exe", "com"])
 def test_the_importer_ends_with_us(wine, tmp_path, program):
-    # Opening a pipe that nobody writes to never returns.
-    os.mkfifo(model := tmp_path / f"hangs-{program}.fbx")
+    model = tmp_path / f"slow-{program}.obj"
+    model.write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 4_000_000)
     command = wine.start("rig", model, shell=["kill=now"], program=getattr(wine, program))
-    eventually(lambda: importers_of(model), "the importer to start")
-    time.sleep(3)
+    (importer,) = map(int, eventually(lambda: importers_of(model), "the importer to start"))
+    eventually(lambda: resources_of(importer)[0] > 150, "the importer to be at work")
+    os.kill(importer, signal.SIGSTOP)
+    time.sleep(2)
     assert importers_of(model), "it was meant to hang"
     (tmp_path / "now").touch()
     assert command.wait(30) == 99
