@@ -26,10 +26,12 @@ dependencies:
   - libpng=1.6
   - libjpeg-turbo=3
   - libwebp=1
+  - libzip=1
   - cli11=2
   - fast_float=8
   - fmt=12
   - nlohmann_json=3.12
+  - rapidjson=1.1
   - reproc-cpp=14
   - sqlitecpp=3
   - zstd=1.5

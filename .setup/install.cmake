@@ -37,7 +37,7 @@ if(HANDSCOPE_BUNDLE AND NOT WIN32)
   find_program(PATCHELF patchelf)
   # One file for each thing that is compiled into the program.
   set(compiled_in ${HANDSCOPE_FONT} ${VMA_INCLUDE_DIR}/vk_mem_alloc.h ${Vulkan_INCLUDE_DIR}/vulkan/vulkan.hpp)
-  foreach(header CLI/CLI.hpp fast_float/fast_float.h glm/glm.hpp nlohmann/json.hpp xsimd/xsimd.hpp)
+  foreach(header CLI/CLI.hpp fast_float/fast_float.h glm/glm.hpp nlohmann/json.hpp rapidjson/reader.h xsimd/xsimd.hpp)
     find_file(found ${header} NO_CACHE REQUIRED)
     list(APPEND compiled_in ${found})
     unset(found)

@@ -1,7 +1,7 @@
 # The source folders, from the bottom up. A file may include only its own folder and those before it.
 set(layers
-  core/base core/hand core/pinch core/recording core/health core/tuning core/sim core/playback core/xr
-  core/model core/gltf core/import core/rig core/mapping core/retarget core/repair
+  core/base core/hand core/pinch core/recording core/logs core/health core/tuning core/sim core/playback
+  core/xr core/model core/gltf core/import core/rig core/mapping core/retarget core/repair
   render
   app/platform app/layer app/attach app/inspection app/stage app/headset app/keeping app/state app/lab app/workspace
   app/ui app/panels app/timeline app/window app/cli app/windows

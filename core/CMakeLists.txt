@@ -21,19 +21,22 @@ install(FILES HandscopeConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/HandscopeConfigV
 find_package(glm CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
+find_package(libzip CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(RapidJSON CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_package(Threads REQUIRED)
-handscope_library(core base hand health pinch recording sim tuning)
+handscope_library(core base hand health logs pinch recording sim tuning)
 set_target_properties(handscope_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(handscope_core INTERFACE cxx_std_23)
 target_include_directories(handscope_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/handscope>)
 target_link_libraries(handscope_core PUBLIC glm::glm-header-only fmt::fmt Threads::Threads
-  PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> nlohmann_json::nlohmann_json SQLiteCpp SQLite::SQLite3 zstd::libzstd)
-handscope_unity(handscope_core base/*,hand/*,pinch/*,sim/*,health/* recording/* tuning/*)
+  PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> $<BUILD_INTERFACE:RapidJSON> libzip::zip nlohmann_json::nlohmann_json
+    SQLiteCpp SQLite::SQLite3 zstd::libzstd)
+handscope_unity(handscope_core base/*,hand/*,pinch/*,sim/* health/* recording/* logs/* tuning/*)
 
 # What is being looked at, with no window: feeds, the playhead and its tracks.
 handscope_library(playback playback)

@@ -11,7 +11,7 @@ foreach(_handscope_part IN LISTS Handscope_FIND_COMPONENTS)
   endif()
 endforeach()
 
-foreach(_handscope_need glm fmt nlohmann_json SQLite3 SQLiteCpp zstd Threads)
+foreach(_handscope_need glm fmt libzip nlohmann_json SQLite3 SQLiteCpp zstd Threads)
   find_dependency(${_handscope_need})
 endforeach()
 include(${CMAKE_CURRENT_LIST_DIR}/core.cmake)

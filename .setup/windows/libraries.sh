@@ -123,13 +123,15 @@ build_windows_libraries() (
     library sqlitecpp/forky -DSQLITECPP_RUN_{CPPLINT,CPPCHECK}=OFF -DSQLITECPP_USE_STACK_PROTECTION=OFF
     library glfw3/trixie -DGLFW_BUILD_{EXAMPLES,TESTS,DOCS}=OFF
     library reproc/trixie -DREPROC++=ON
+    library libzip/trixie -DENABLE_{BZIP2,LZMA,ZSTD,OPENSSL,GNUTLS,MBEDTLS,WINDOWS_CRYPTO}=OFF \
+        -DBUILD_{TOOLS,REGRESS,OSSFUZZ,EXAMPLES,DOC}=OFF
     library draco/forky
     build_openxr_loader
     build_unpackaged
     build_assimp
     local name
-    for name in zlib libzstd libpng1.6 libjpeg-turbo libwebp sqlitecpp glfw3 reproc draco openxr-sdk-source libjsoncpp \
-        imgui assimp pugixml rapidjson libstb utfcpp; do
+    for name in zlib libzstd libpng1.6 libjpeg-turbo libwebp sqlitecpp glfw3 reproc libzip draco openxr-sdk-source \
+        libjsoncpp imgui assimp pugixml rapidjson libstb utfcpp; do
         credit $name
     done
     library googletest/trixie

@@ -53,6 +53,7 @@ Json take_to_json(const Checked& take) {
               {"frames", statistics.frames},
               {"duration_s", to_seconds(statistics.duration)},
               {"derived", derived_to_json(take.details)},
+              {"derived_notes", derived_notes_to_json(take.details)},
               {"facts", take.details.facts},
               {"markers", Json::array()},
               {"hands", Json::object()}};

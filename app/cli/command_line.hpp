@@ -71,12 +71,8 @@ CLI::Option* add_seconds(CLI::App& command, const std::string& name, Target& tar
     return command.add_option_function<double>(name, store, help)->type_name("SECONDS");
 }
 
-inline void add_import_options(CLI::App& command, ImportOptions& options) {
-    add_choice(command, "--units", options.unit, unit_names, "The unit of length in a CSV recording (m)");
-    add_choice(command, "--axes", options.axes, axes_names, "The axes of a CSV recording; Unity's are left-handed");
-    add_choice(command, "--time-unit", options.time_unit, time_unit_names,
-               "The unit of time in a CSV recording (what its header or its pace shows)");
-}
+/// A command that has a --hand of its own keeps it, and must pass it on.
+void add_import_options(CLI::App& command, ImportOptions& options);
 
 inline void add_assets_option(CLI::App& command, std::vector<std::filesystem::path>& folders) {
     command.add_option("--assets", folders, "Also let the model refer to files under this folder")

@@ -26,7 +26,8 @@ int convert(const ConvertOptions& options) {
         print_json({{"output", to_utf8(options.out)},
                     {"frames", recorder.frames()},
                     {"duration_s", to_seconds(recorder.duration())},
-                    {"derived", derived_to_json(reader->details())}});
+                    {"derived", derived_to_json(reader->details())},
+                    {"derived_notes", derived_notes_to_json(reader->details())}});
         return exit_fine;
     }
     fmt::print("Wrote {} frames, {:.2f} s, to {}\n", recorder.frames(), to_seconds(recorder.duration()),

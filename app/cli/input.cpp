@@ -2,6 +2,7 @@
 
 #include "app/cli/output.hpp"
 #include "app/platform/isolated_import.hpp"
+#include "app/platform/system.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/recording/formats.hpp"
@@ -23,6 +24,15 @@ void warn_of_damage(const std::filesystem::path& path, const FrameReader& reader
     }
 }
 
+void tell_inferences(const std::filesystem::path& path, const FrameReader& reader) {
+    for (const std::string& note :
+         format_of(path).open == nullptr ? reader.details().derived_notes : Details{}.derived_notes) {
+        if (!note.empty()) {
+            platform::print_to_stderr(printable(fmt::format("handscope: note: {}: {}", to_utf8(path), note)) + '\n');
+        }
+    }
+}
+
 Details read_frames(const std::filesystem::path& path, const ImportOptions& options, const FrameSink& sink) {
     const auto reader = open_reader(path, options);
     {
@@ -34,6 +44,7 @@ Details read_frames(const std::filesystem::path& path, const ImportOptions& opti
             }
         }
     }
+    tell_inferences(path, *reader);
     warn_of_damage(path, *reader);
     return reader->details();
 }

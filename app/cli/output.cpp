@@ -52,14 +52,19 @@ Json derived_to_json(const Details& details) {
     return list;
 }
 
-void print_derived(const Details& details) {
+Json derived_notes_to_json(const Details& details) {
+    Json notes = Json::object();
     for (const Derived part : all_derived) {
-        if (details.derived[part]) {
-            fmt::print("Derived, not recorded: {}.\n", derived_rules[part]);
+        if (!details.derived_notes[part].empty()) {
+            notes[derived_names[part]] = details.derived_notes[part];
         }
     }
-    if (const auto unit = find_fact(details, Fact::time_unit)) {
-        fmt::print("Derived, not recorded: {}.\n", printable(*unit));
+    return notes;
+}
+
+void print_derived(const Details& details) {
+    for (const std::string& statement : derived_statements(details)) {
+        fmt::print("Derived, not recorded: {}.\n", statement);
     }
 }
 

@@ -26,6 +26,7 @@ Json findings_to_json(const std::vector<RigFinding>& findings, const Model& mode
 void print_findings(const std::vector<RigFinding>& findings);
 
 Json derived_to_json(const Details& details);
+Json derived_notes_to_json(const Details& details);
 void print_derived(const Details& details);
 
 /// A line on a terminal that appears once work has taken a moment, and is erased afterwards.

@@ -72,6 +72,7 @@ void show_the_moment(const PoseOptions& options, std::span<const Side> sides, In
              progress.show(100 * reader->progress(), "%")) {
             inspection.add(*frame);
         }
+        tell_inferences(options.recording, *reader);
         warn_of_damage(options.recording, *reader);
         return;
     }

@@ -42,7 +42,7 @@ void add_retargeting(CLI::App& command, RetargetMethod& method, UpdateMode& upda
 }
 
 void add_window(CLI::App& app, WindowOptions& options) {
-    app.add_option("FILE", options.files, "Models, recordings, bone maps and presets to open in the window")
+    app.add_option("FILE", options.files, "Models, recordings, logs, bone maps and presets to open in the window")
         ->type_name("");
     add_choice(app, "--source", options.source, source_choice_names,
                "auto uses OpenXR when it can and no FILE is given, and else the simulator");
@@ -83,10 +83,12 @@ void add_record(CommandLine& line) {
 }
 
 void add_convert(CommandLine& line) {
-    auto [command, options] = line.add_command(
-        "convert", "Convert a recording between .hands and CSV, or from IWER JSON", convert,
-        "  handscope convert take.hands take.csv\n  handscope convert unity-log.csv take.hands --axes unity");
-    command.add_option("IN", options.in, "A .hands, .csv or IWER .json file")->required();
+    auto [command, options] =
+        line.add_command("convert", "Write any recording, log or animation as .hands or CSV", convert,
+                         "  handscope convert take.hands take.csv\n  handscope convert hololens.csv take.hands\n"
+                         "  handscope convert landmarks.npy take.hands --rate 30 --hand right");
+    command.add_option("IN", options.in, "A .hands file; a CSV, JSON or NumPy log; or a BVH, FBX or glTF animation")
+        ->required();
     command.add_option("OUT", options.out, "The .hands or .csv file to write")->required();
     add_import_options(command, options.import);
     command.add_flag("--force", options.force, "Overwrite OUT");
@@ -139,6 +141,7 @@ void add_import_service(CommandLine& line) {
     command.group("")->add_option("MODEL", request.model)->required();
     add_assets_option(command, request.assets);
     command.add_flag("--skip-pixels", request.skips_pixels);
+    command.add_flag("--keyframes", request.reads_keyframes);
 }
 
 void add_loader_service(CommandLine& line) {

@@ -14,8 +14,20 @@ constexpr EnumNames<MistakeKind> count_keys{{"misses", "phantoms", "splits", "st
 Take read_labelled(const TuneOptions& options, std::size_t index, const PinchSettings& settings) {
     const auto samples = std::make_shared<PinchSamples>(measures_of(for_both_hands(settings)));
     Take take{to_utf8(options.recordings[index]), samples};
-    take.labels =
-        read_frames(options.recordings[index], options.import, [&](const Frame& frame) { samples->add(frame); }).labels;
+    const auto read_with = [&](const ImportOptions& import) {
+        return read_frames(options.recordings[index], import, [&](const Frame& frame) { samples->add(frame); }).labels;
+    };
+    try {
+        take.labels = read_with(options.import);
+    } catch (const UnclearLog&) {
+        // Here --hand is the hand to tune, so it names a log's hand only where nothing else does.
+        if (!options.hand || !samples->times().empty()) {
+            throw;
+        }
+        ImportOptions import = options.import;
+        import.hand = options.hand;
+        take.labels = read_with(import);
+    }
     if (!options.labels.empty()) {
         take.labels = read_labels(options.labels[index], samples->times().back());
     } else if (options.runtime_labels) {

@@ -77,7 +77,12 @@ void open_sources(Workspace& workspace, const WindowOptions& options) {
     }
     for (bool has_recording = false; const Path& file : options.files) {
         const bool is_second = kind_of_file(file) == FileKind::recording && std::exchange(has_recording, true);
-        workspace.apply(is_second ? Intent{intent::Compare{file}} : intent::Open{file});
+        // A file in our own format is converted only where the options can mean no other.
+        const bool is_the_only_one =
+            kind_of_file(file) == FileKind::recording && count_files(FileKind::recording, options) == 1;
+        workspace.apply(is_second         ? Intent{intent::Compare{file}}
+                        : is_the_only_one ? Intent{intent::Import{file, options.import}}
+                                          : intent::Open{file});
     }
 }
 

@@ -46,6 +46,7 @@ void Inspection::rebuild(Side side) {
 }
 
 void Inspection::add(const Frame& frame) {
+    frame_before_ = frame_;
     frame_ = frame;
     for (const Side side : both_sides) {
         if (detectors_[side].update(frame).event != PinchEvent::none) {
@@ -70,6 +71,12 @@ void Inspection::restart(const Moment& moment) {
     }
     detectors_ = moment.detectors.value_or(detectors_);
     pinch_events_ = {};
+    frame_before_ = moment.frame_before.value_or(Frame{});
+}
+
+std::optional<glm::vec4> Inspection::value(const JointQuantity& what) const {
+    const Location& before = frame_before_.hands[what.side].joints[what.joint];
+    return shown_value(frame_, what, {frame_before_.time, before});
 }
 
 } // namespace handscope

@@ -19,6 +19,8 @@ public:
     const Settings& settings() const { return settings_; }
     const HandModels& models() const { return models_; }
     const Frame& frame() const { return frame_; }
+    /// Of the frame that is shown, with velocities derived where it has none.
+    std::optional<glm::vec4> value(const JointQuantity& what) const;
     const PinchState& pinch(Side side) const { return detectors_[side].state(); }
     /// When the hand last pressed or released.
     std::optional<Time> last_pinch_event(Side side) const { return pinch_events_[side]; }
@@ -41,6 +43,7 @@ private:
     Settings settings_;
     HandModels models_;
     Frame frame_;
+    Frame frame_before_;
     PerSide<PinchDetector> detectors_;
     PerSide<std::optional<Time>> pinch_events_;
     PerSide<EnumArray<RetargetMethod, Poser>> posers_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/health/joint_set.hpp"
+#include "core/hand/joint_set.hpp"
 #include "core/pinch/settings.hpp"
 #include "core/playback/joint_series.hpp"
 #include "core/retarget/retargeter.hpp"

@@ -199,10 +199,8 @@ void draw_about(const Playhead& playhead) {
     const Details& details = playhead.details();
     std::vector<std::pair<std::string, std::string>> facts{{"Name", playhead.title()}};
     facts.insert(facts.end(), details.facts.begin(), details.facts.end());
-    for (const Derived part : all_derived) {
-        if (details.derived[part]) {
-            facts.emplace_back("Derived, not recorded", derived_rules[part]);
-        }
+    for (const std::string& statement : derived_statements(details)) {
+        facts.emplace_back("Derived, not recorded", statement);
     }
     for (const Marker& marker : std::span{details.markers}.first(std::min<std::size_t>(details.markers.size(), 200))) {
         facts.emplace_back("Marker at " + format_time(marker.time, 2), marker.text);

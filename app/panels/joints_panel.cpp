@@ -53,6 +53,23 @@ void draw_headers(const QuantityFormat& format) {
     }
 }
 
+void draw_derivations(const Details& details, bool derives_velocity) {
+    std::vector<std::string_view> parts;
+    for (const auto& [is_derived, part] : {std::pair{details.derived[Derived::flags], "all flags"},
+                                           {details.derived[Derived::palm], "the palm"},
+                                           {details.derived[Derived::joints], "some joints"},
+                                           {details.derived[Derived::orientations], "orientations"},
+                                           {derives_velocity, "velocities"}}) {
+        if (is_derived) {
+            parts.emplace_back(part);
+        }
+    }
+    if (!parts.empty()) {
+        wrapped(fmt::format("Derived, not recorded: {}.", fmt::join(parts, ", ")), palette::estimated);
+        tooltip("A number in brackets is derived. Velocities come from the change since the frame before.");
+    }
+}
+
 class JointsPanel final : public Panel {
 public:
     void draw(Context& context) override;
@@ -85,13 +102,9 @@ void JointsPanel::draw(Context& context) {
                      : "This hand is inactive.",
          hand.active ? dim_text : palette::estimated);
 
-    const auto& derived = context.playhead().details().derived;
-    if (derived[Derived::flags] || derived[Derived::palm]) {
-        text(fmt::format("Derived, not recorded: {}.", !derived[Derived::palm]   ? "all flags"
-                                                       : derived[Derived::flags] ? "all flags, and the palm"
-                                                                                 : "the palm"),
-             palette::estimated);
-    }
+    const Details& details = context.playhead().details();
+    const bool derives_velocity = hand.active && must_be_derived(frame, {selection.side, {}, quantity_});
+    draw_derivations(details, derives_velocity);
     const QuantityFormat& format = quantity_formats[quantity_];
     if (!ImGui::BeginTable("joints", 4 + format.components,
                            ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame |
@@ -112,12 +125,17 @@ void JointsPanel::draw(Context& context) {
         draw_flags(sample.flags, Flag::orientation_valid, Flag::orientation_tracked);
         ImGui::TableNextColumn();
         draw_radius(sample);
-        const auto values = value_of(frame, {selection.side, joint, quantity_, preferences.humanoid_axes});
+        const JointQuantity what{selection.side, joint, quantity_, preferences.humanoid_axes};
+        const auto values = context.workspace.inspection().value(what);
+        const bool is_derived = derives_velocity || is_unrecorded(details.unrecorded, what) ||
+                                (joint == Joint::palm && details.derived[Derived::palm]);
         for (int column = 0; column < format.components; ++column) {
             ImGui::TableNextColumn();
             if (values) {
-                right_aligned(fmt::format("{:.{}f}", (*values)[column], format.decimals),
-                              std::isfinite((*values)[column]) ? palette::plain : palette::invalid);
+                right_aligned(fmt::format(fmt::runtime(is_derived ? "({:.{}f})" : "{:.{}f}"), (*values)[column], format.decimals),
+                              !std::isfinite((*values)[column]) ? palette::invalid
+                              : is_derived                      ? dim_text
+                                                                : palette::plain);
             } else {
                 right_aligned(no_value, dim_text);
             }

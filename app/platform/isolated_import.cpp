@@ -3,6 +3,7 @@
 #include "app/platform/child.hpp"
 #include "app/platform/system.hpp"
 #include "core/import/transfer.hpp"
+#include "core/retarget/animation_reader.hpp"
 
 namespace handscope {
 
@@ -19,6 +20,9 @@ std::vector<std::string> command_for(const std::filesystem::path& path, const Mo
     }
     if (import.pixels == Pixels::skipped) {
         command.emplace_back("--skip-pixels");
+    }
+    if (import.reads_keyframes) {
+        command.emplace_back("--keyframes");
     }
     command.insert(command.end(), {"--", to_utf8(path)});
     return command;
@@ -52,11 +56,18 @@ Model import_in_child(const std::filesystem::path& path, const ModelImport& impo
     return unpack_model(answer);
 }
 
+std::unique_ptr<FrameReader> read_animation_in_child(const std::filesystem::path& path, const ImportOptions& options) {
+    return read_animation_of(import_in_child(path, {.pixels = Pixels::skipped, .reads_keyframes = true}), path,
+                             options);
+}
+
 int serve_import(const ImportRequest& request) {
     platform::act_as_child();
     const auto answer = [](std::string_view bytes, int status) { return platform::send_to_parent(bytes) ? status : 1; };
     try {
-        return answer(pack_model(import_model(request.model, {request.assets, Pixels{!request.skips_pixels}})), 0);
+        return answer(pack_model(import_model(
+                          request.model, {request.assets, Pixels{!request.skips_pixels}, request.reads_keyframes})),
+                      0);
     } catch (const OutsideModelFolder& error) {
         return answer(error.what(), refused_as_outside);
     } catch (const Error& error) {

@@ -52,7 +52,7 @@ struct Undo {};
 struct Redo {};
 struct UseOwnHands {};
 
-/// A model, a recording, a bone map or a pinch preset.
+/// A model, a recording, a bone map, a layout or a pinch preset.
 struct Open {
     Path path;
 };
@@ -67,6 +67,20 @@ struct SaveMap {
 struct SaveRepaired {
     Path output;
     bool extract;
+};
+/// Opens a recording, or a model's animation, with those options. A log that needs a choice goes to the import dialog.
+struct Import {
+    Path path;
+    ImportOptions options;
+};
+/// Shows a log in the import dialog, as it reads with those options.
+struct DraftImport {
+    Path path;
+    ImportOptions options;
+};
+struct CancelImport {};
+struct SaveLayout {
+    Path output;
 };
 /// Reads the open recording again, in that unit.
 struct ChooseUnit {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/state/annotator.hpp"
+#include "app/state/importer.hpp"
 #include "app/state/sources.hpp"
 #include "core/health/comparison.hpp"
 
@@ -15,14 +16,17 @@ struct Compared {
 class RecordingLoader {
 public:
     /// The options are for every recording whose format takes them.
-    RecordingLoader(Services& services, Sources& sources, Annotator& annotator, const ImportOptions& options)
-        : services_{services}, sources_{sources}, annotator_{annotator}, options_{options} {}
+    RecordingLoader(Services& services, Sources& sources, Annotator& annotator, Importer& importer,
+                    const ImportOptions& options);
 
     /// `then` runs once the recording is shown.
     void load(const std::filesystem::path& path, const std::function<void()>& then = {});
     /// Loads it, and pauses at that time.
     void show(const std::filesystem::path& path, Time time);
+    /// For the log in the import dialog, or else the open one.
+    void load_layout(const std::filesystem::path& path);
 
+    void handle(const intent::Import& import);
     void handle(const intent::ChooseUnit& choice);
     void handle(const intent::Compare& compare);
 
@@ -33,10 +37,12 @@ public:
 
 private:
     void load_with(const std::filesystem::path& path, const ImportOptions& options, const std::function<void()>& then);
+    void tell_how_it_was_read(const std::filesystem::path& path, const Details& details);
 
     Services& services_;
     Sources& sources_;
     Annotator& annotator_;
+    Importer& importer_;
     ImportOptions options_;
     std::optional<Compared> compared_;
 };

@@ -1,6 +1,7 @@
 #include "app/state/sources.hpp"
 
 #include "app/state/file_name.hpp"
+#include "core/recording/formats.hpp"
 #include "core/sim/simulator.hpp"
 
 namespace handscope {
@@ -67,6 +68,7 @@ void Sources::open(std::shared_ptr<const Recording> recording, const std::filesy
                    const ImportOptions& read_with) {
     auto clip = std::make_unique<Clip>(std::move(recording), name_of(path), path, playhead_.settings());
     clip->read_with = read_with;
+    clip->is_log = format_of(path).takes_import_options;
     std::swap(file_, clip);
     handle(intent::ChooseSource{SourceKind::recording});
 }

@@ -76,17 +76,20 @@ void draw_joint_values(const Context& context, const LaneArea& area, std::array<
         curve.draw(axis, format.components > 1 ? component_colors[index] : palette::plain, 1, em(0.09F));
         ImGui::GetWindowDrawList()->PopClipRect();
     }
+    const bool is_derived =
+        series.has_derived_values || is_unrecorded(context.playhead().details().unrecorded, series.what);
     const std::string title =
         fmt::format("{} {}{}", side_titles[series.what.side], lower_case(joint_title(series.what.joint)),
-                    has_values || tracks.progress() ? "" : ": no valid value in this stretch");
+                    !has_values && !tracks.progress() ? ": no valid value in this stretch"
+                    : is_derived                      ? ", derived"
+                                                      : "");
     glm::vec2 pen{area.axis.left + em(0.4F), area.band.top + em(0.1F)};
     const auto write = [&](const std::string& words, const glm::vec3& color) {
         draw_text(pen, words, color);
         pen.x += ImGui::CalcTextSize(words.c_str()).x + em(0.8F);
     };
     write(title, dim_text);
-    if (const auto now = value_of(context.workspace.inspection().frame(), series.what);
-        now && !context.playhead().is_replaying()) {
+    if (const auto now = context.workspace.inspection().value(series.what); now && !context.playhead().is_replaying()) {
         for (int index = 0; index < format.components; ++index) {
             const bool is_vector = format.components > 1;
             write(fmt::format("{} {:.{}f} {}", is_vector ? component_names[index] : "", (*now)[index], format.decimals,

@@ -1,6 +1,7 @@
 #include "app/window/desktop.hpp"
 
 #include "app/timeline/actions.hpp"
+#include "app/window/panes.hpp"
 #include "app/window/status_bar.hpp"
 #include "core/base/text.hpp"
 
@@ -33,20 +34,6 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {"Ctrl+Q", "Quit"},
 });
 
-/// An opaque, padded area.
-void begin_pane(const char* id, const ImVec2& size, ImGuiChildFlags flags = 0, ImGuiWindowFlags window_flags = 0) {
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, rgba(panel_color));
-    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, 0);
-    ImGui::BeginChild(id, size, flags | ImGuiChildFlags_AlwaysUseWindowPadding, window_flags);
-    ImGui::PopStyleVar();
-    ImGui::PopStyleColor();
-}
-
-/// Undoes the spacing after the last item, so that panes touch.
-void close_gap() {
-    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
-}
-
 /// Returns how far it was dragged, in font heights.
 float splitter(const char* id, const ImVec2& size, bool is_upright) {
     ImGui::InvisibleButton(id, size);
@@ -71,6 +58,35 @@ bool begin_menu(const char* title) {
     return ImGui::BeginPopup(title);
 }
 
+/// A menu's item for a name of the user's.
+bool menu_row(const std::string& name, const std::string& help = {}) {
+    const bool is_clicked = choosable(name, false);
+    if (!help.empty()) {
+        tooltip(help);
+    }
+    ImGui::SameLine();
+    ImGui::Dummy({ImGui::CalcTextSize(name.c_str()).x, 0});
+    return is_clicked;
+}
+
+void draw_import_items(Context& context) {
+    const Clip* file = context.workspace.sources().file();
+    if (menu_item("Import settings...", nullptr, file != nullptr && file->is_log)) {
+        context.ask(intent::DraftImport{file->path, file->read_with});
+    }
+    const LoadedModel& model = context.workspace.chosen_model();
+    if (begin_submenu("Open the model's animation", !model.path.empty() && !model.model().animations.empty())) {
+        for (int index = 0; const Animation& animation : model.model().animations) {
+            ImGui::PushID(index++);
+            if (menu_row(printable(animation.name))) {
+                context.ask(intent::Import{model.path, {.animation = animation.name}});
+            }
+            ImGui::PopID();
+        }
+        ImGui::EndMenu();
+    }
+}
+
 } // namespace
 
 void Desktop::draw_menus(Context& context) {
@@ -81,18 +97,15 @@ void Desktop::draw_menus(Context& context) {
         }
         if (begin_submenu("Recent", !context.workspace.recent_files().empty())) {
             for (int index = 0; const auto& path : context.workspace.recent_files()) {
-                const std::string name = name_of(path);
                 ImGui::PushID(index++);
-                if (choosable(name, false)) {
+                if (menu_row(name_of(path), printable(to_utf8(path)))) {
                     context.ask(intent::Open{path});
                 }
-                tooltip(printable(to_utf8(path)));
-                ImGui::SameLine();
-                ImGui::Dummy({ImGui::CalcTextSize(name.c_str()).x, 0});
                 ImGui::PopID();
             }
             ImGui::EndMenu();
         }
+        draw_import_items(context);
         if (menu_item("Save recording...", "Ctrl+S")) {
             ask_to_save(context);
         }
@@ -185,16 +198,7 @@ render::Picture Desktop::draw_left_side(Context& context) {
     return picture;
 }
 
-Desktop::Drawn Desktop::draw(const Workspace& workspace) {
-    Context context{workspace, files_};
-    ImGui::SetNextWindowPos({});
-    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-    ImGui::Begin("Handscope", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
-                     ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
-    ImGui::PopStyleVar();
-
+render::Picture Desktop::draw_panes(Context& context) {
     begin_pane("top", {0, ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y});
     draw_menus(context);
     ImGui::SameLine(0, em(1));
@@ -221,6 +225,27 @@ Desktop::Drawn Desktop::draw(const Workspace& workspace) {
 
     layout_.panel = panels_.shown().name;
     handle_shortcuts(context);
+    return picture;
+}
+
+Desktop::Drawn Desktop::draw(const Workspace& workspace) {
+    Context context{workspace, files_};
+    ImGui::SetNextWindowPos({});
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    ImGui::Begin("Handscope", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleVar();
+
+    const std::optional<ImportDraft>& draft = workspace.import_draft();
+    if (!draft) {
+        import_.reset();
+    } else if (!import_) {
+        import_.emplace(workspace);
+    }
+    const render::Picture picture = draft ? import_->draw(context, *draft) : draw_panes(context);
+    wants_to_quit_ = wants_to_quit_ || (draft && ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Q));
     Intents intents = std::move(context).finish();
     quits_anyway_ = quit_question_.draw();
     ImGui::End();

@@ -2,6 +2,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/timeline/timeline.hpp"
+#include "app/window/import_dialog.hpp"
 #include "app/window/unsaved_work.hpp"
 #include "app/window/view_pane.hpp"
 #include "app/workspace/settings_file.hpp"
@@ -33,11 +34,13 @@ private:
     void draw_menus(Context& context);
     void handle_shortcuts(Context& context);
     render::Picture draw_left_side(Context& context);
+    render::Picture draw_panes(Context& context);
 
     Layout layout_;
     Panels panels_;
     Timeline timeline_;
     ViewPane view_;
+    std::optional<ImportDialog> import_;
     FileDialog files_;
     QuitQuestion quit_question_;
     bool wants_to_quit_ = false;

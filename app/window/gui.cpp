@@ -88,6 +88,12 @@ void Gui::load_fonts_for(const Workspace& workspace) {
     for (const StudiedRecording& added : workspace.lab().recordings.added()) {
         names += added.take.name;
     }
+    if (const auto& draft = workspace.import_draft(); draft && draft->preview) {
+        names += name_of(draft->path);
+        for (const LogPreview::Column& column : draft->preview->columns) {
+            names += column.name + column.example;
+        }
+    }
     for (const Message& message : workspace.messages()) {
         names += message.text;
     }

@@ -175,6 +175,10 @@ void draw_status(Context& context) {
                                                    : palette::invalid,
             "\"tracked\" means that all 26 joints have all four flags.");
     }
+    if (const Details& details = context.playhead().details(); has_inferences(details)) {
+        add("DERIVED", palette::estimated,
+            fmt::format("Derived, not recorded:\n- {}", fmt::join(derived_statements(details), "\n- ")));
+    }
     if (frame.space != Space::unknown && ImGui::GetWindowWidth() > em(60)) {
         add(EnumNames<Space>{{"", "STAGE", "LOCAL", "VIEW", "OTHER SPACE"}}[frame.space], dim_text,
             "The tracking space that poses are given in.");
@@ -223,6 +227,10 @@ void draw_notices(Context& context) {
         ImGui::SameLine();
         wrapped("In the unit that it was read in, this hand is not of human size.", palette::invalid);
     }
+    draw_messages(context);
+}
+
+void draw_messages(Context& context) {
     const Jobs& jobs = context.workspace.jobs();
     if (jobs.is_busy()) {
         if (button("Cancel")) {

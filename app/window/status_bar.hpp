@@ -14,5 +14,7 @@ bool has_banner(const Workspace& workspace);
 
 /// The banner, the running job and the messages, as rows.
 void draw_notices(Context& context);
+/// The same without the banner.
+void draw_messages(Context& context);
 
 } // namespace handscope::ui

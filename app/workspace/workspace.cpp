@@ -1,6 +1,7 @@
 #include "app/workspace/workspace.hpp"
 
 #include "app/workspace/state_log.hpp"
+#include "core/logs/layout_file.hpp"
 #include "core/recording/formats.hpp"
 #include "core/tuning/preset.hpp"
 
@@ -32,7 +33,9 @@ FileKind kind_of_file(const std::filesystem::path& path) {
         return FileKind::recording;
     }
     if (extension_of(path) == ".json") {
-        return is_preset_file(path) ? FileKind::pinch_preset : FileKind::bone_map;
+        return is_preset_file(path)   ? FileKind::pinch_preset
+               : is_layout_file(path) ? FileKind::layout
+                                      : FileKind::bone_map;
     }
     return FileKind::model;
 }
@@ -46,7 +49,7 @@ Workspace::Workspace(const WorkspaceOptions& options)
       rigging_{services_.keeper, options.settings.selection.side}, inspection_{options.settings, shelf().models()},
       headset_{options.headset}, sources_{inspection_, options.live},
       model_loader_{services_, rigging_, options.assets},
-      recording_loader_{services_, sources_, annotator_, options.import},
+      recording_loader_{services_, sources_, annotator_, importer_, options.import},
       lab_{services_, sources_, annotator_, recording_loader_, options.settings.pinch} {
     publish();
 }
@@ -78,8 +81,9 @@ void Workspace::deliver(const Request& request) {
             protect_inputs(request.output);
         }
     }
-    offer_to_all(request, choices_, sources_, rigging_, model_loader_, model_saver_, annotator_, recording_loader_,
-                 capture_, recovery_, lab_.setup, lab_.recordings, lab_.search, lab_.calibrator, services_.notices);
+    offer_to_all(request, choices_, sources_, rigging_, model_loader_, model_saver_, annotator_, importer_,
+                 recording_loader_, capture_, recovery_, lab_.setup, lab_.recordings, lab_.search, lab_.calibrator,
+                 services_.notices);
 }
 
 void Workspace::deliver(const intent::Open& open) {
@@ -87,6 +91,7 @@ void Workspace::deliver(const intent::Open& open) {
     case FileKind::model: model_loader_.load(open.path); break;
     case FileKind::bone_map: model_loader_.load_map(open.path); break;
     case FileKind::recording: recording_loader_.load(open.path); break;
+    case FileKind::layout: recording_loader_.load_layout(open.path); break;
     case FileKind::pinch_preset: lab_.setup.handle(lab::LoadPreset{open.path}); break;
     }
 }
@@ -149,8 +154,8 @@ std::vector<xr::StepResult> Workspace::ladder() const {
 
 bool Workspace::is_moving() const {
     const bool has_fading_message = !std::ranges::all_of(messages(), &Message::is_error);
-    return !playhead().is_paused() || is_busy() || has_fading_message || sources_.recorded() != nullptr ||
-           lab_.calibrator.calibration() != nullptr;
+    return !playhead().is_paused() || is_busy() || has_fading_message || import_draft() ||
+           sources_.recorded() != nullptr || lab_.calibrator.calibration() != nullptr;
 }
 
 bool Workspace::is_busy() const {

@@ -49,6 +49,7 @@ public:
     const LoadedModel& chosen_model() const { return *rigging_.chosen_model(); }
     const std::optional<SavedRepair>& saved_repair() const { return model_saver_.saved_repair(); }
     const RecordingLoader& recordings() const { return recording_loader_; }
+    const std::optional<ImportDraft>& import_draft() const { return importer_.draft(); }
     const Capture& capture() const { return capture_; }
     const PinchLab& lab() const { return lab_; }
     const Keeper& keeper() const { return services_.keeper; }
@@ -84,13 +85,14 @@ private:
     ModelLoader model_loader_;
     ModelSaver model_saver_{services_, rigging_};
     Annotator annotator_{services_, sources_.playhead()};
+    Importer importer_{services_};
     RecordingLoader recording_loader_;
     Capture capture_{services_, sources_, annotator_};
     Recovery recovery_{services_, rigging_, model_loader_, recording_loader_};
     PinchLab lab_;
 };
 
-enum class FileKind : std::uint8_t { model, recording, bone_map, pinch_preset };
+enum class FileKind : std::uint8_t { model, recording, bone_map, layout, pinch_preset };
 FileKind kind_of_file(const std::filesystem::path& path);
 
 } // namespace handscope

@@ -17,6 +17,13 @@ std::string last_system_error() {
     return std::generic_category().message(errno);
 }
 
+std::string read_up_to(std::ifstream& stream, std::size_t count) {
+    std::string bytes(count, '\0');
+    stream.read(bytes.data(), std::ssize(bytes));
+    bytes.resize(static_cast<std::size_t>(stream.gcount()));
+    return bytes;
+}
+
 } // namespace
 
 std::string to_utf8(const fs::path& path) {
@@ -58,6 +65,17 @@ Bytes read_file(const fs::path& path, std::uintmax_t size_limit) {
         fail("{}: cannot read: {}", to_utf8(path), last_system_error());
     }
     return bytes;
+}
+
+std::string read_start(const std::filesystem::path& path, std::size_t count) {
+    std::ifstream stream{path, std::ios::binary};
+    return read_up_to(stream, count);
+}
+
+std::string read_end(const std::filesystem::path& path, std::size_t count) {
+    std::ifstream stream{path, std::ios::binary | std::ios::ate};
+    stream.seekg(std::max<std::streamoff>(stream.tellg() - static_cast<std::streamoff>(count), 0));
+    return read_up_to(stream, count);
 }
 
 void refuse_to_overwrite_input(const fs::path& input, const fs::path& output) {

@@ -30,6 +30,10 @@ std::string extension_of(const std::filesystem::path& path);
 std::ifstream open_input(const std::filesystem::path& path);
 Bytes read_file(const std::filesystem::path& path, std::uintmax_t size_limit);
 
+/// Up to that many of a file's first or last bytes, to tell its kind by. Empty if it cannot be read.
+std::string read_start(const std::filesystem::path& path, std::size_t count);
+std::string read_end(const std::filesystem::path& path, std::size_t count);
+
 /// Throws an Error if both name the same file, by whatever path.
 void refuse_to_overwrite_input(const std::filesystem::path& input, const std::filesystem::path& output);
 

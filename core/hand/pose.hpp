@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace handscope {
@@ -35,6 +36,11 @@ inline glm::mat4 to_matrix(const Pose& pose) {
     glm::mat4 matrix = glm::mat4_cast(pose.orientation);
     matrix[3] = glm::vec4{pose.position, 1};
     return matrix;
+}
+
+/// Past a float's range it is infinite, where a plain cast would be undefined.
+inline float to_float(double wide) {
+    return static_cast<float>(std::abs(wide) > std::numeric_limits<float>::max() ? wide * INFINITY : wide);
 }
 
 inline bool is_finite(const glm::vec3& v) {

@@ -44,7 +44,7 @@ std::string occurrences(const Checked& take, FaultCode code, std::optional<Side>
 } // namespace
 
 Checked check_recording(std::string name, FrameReader& reader, const std::function<void(double)>& progress) {
-    const auto monitor = std::make_unique<HealthMonitor>();
+    const auto monitor = std::make_unique<HealthMonitor>(reader.details().unrecorded);
     Origin origin = Origin::unknown;
     for (std::size_t count = 1; const Frame* frame = reader.next(); ++count) {
         monitor->add(*frame);

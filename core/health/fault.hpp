@@ -14,15 +14,26 @@ enum class Symptom : std::uint8_t {
     some_invalid,
     valid_while_inactive,
     other_hand,
+    foreign_mirror,
     hand_size,
     frozen,
+    stale_fingers,
+    slow_updates,
     jump,
+    pop,
     jump_to_head,
     jump_to_origin,
     collapsed,
+    head_coupled,
+    linear_velocity,
+    angular_velocity,
     radius,
+    diameters,
     uniform_radii,
+    swapped_joints,
+    swapped_fingers,
     bone_axis,
+    foreign_axes,
     bone_roll,
     implausible_bone,
     drifting_bone,
@@ -47,11 +58,13 @@ struct Fault {
     float excess = 1;
     /// For a fault that shows only once it has lasted.
     std::optional<Time> since;
+    /// The convention that would explain it.
+    Axes axes = Axes::openxr;
 };
 
 FaultCode code_of(Symptom symptom);
 /// The message for the worst frame of a fault on `joints`.
 std::string describe(const Fault& worst, JointSet joints);
-std::string_view remedy_for(Symptom symptom);
+std::string remedy_for(const Fault& worst);
 
 } // namespace handscope

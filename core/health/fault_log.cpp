@@ -75,9 +75,22 @@ void FaultLog::raise(const Fault& fault) {
     episode.last_frame = frame_;
 }
 
+void FaultLog::withdraw(Symptom symptom, float excess) {
+    std::erase_if(episodes_[code_of(symptom)], [&](const Episode& episode) {
+        return episode.worst.symptom == symptom && episode.worst.excess <= excess;
+    });
+}
+
 /// Shaking positions bend and stretch the bones between them, but never the same way for long.
 bool FaultLog::is_noise(FaultCode code, const Episode& episode) const {
     constexpr int brief = 3;
+    if (code == FaultCode::frozen && episode.span.end - episode.span.start < 500ms) {
+        // It was only the first of some slow updates.
+        const std::vector<Episode>& slow = episodes_[FaultCode::low_update_rate];
+        const auto next =
+            std::ranges::lower_bound(slow, episode.span.end, {}, [](const Episode& each) { return each.span.end; });
+        return next != slow.end() && next->span.start <= episode.span.start;
+    }
     const bool is_one_steady_run =
         episode.frames == episode.longest_run && 2 * episode.run.joints.size() >= episode.joints.size();
     if (!is_geometric(code) || episode.longest_run >= (is_one_steady_run ? brief : 25)) {
@@ -109,7 +122,7 @@ HandFinding FaultLog::join(FaultCode code, std::optional<Side> side, std::span<c
                          : total > Time{} ? fmt::format(" (for {:.2f} s)", to_seconds(total))
                                           : " (in one frame)";
     finding.message = describe(*worst, finding.joints) + extent + '.';
-    finding.remedy = remedy_for(worst->symptom);
+    finding.remedy = remedy_for(*worst);
     finding.value = worst->value;
     return finding;
 }
@@ -133,8 +146,8 @@ void FaultLog::add_findings(std::optional<Side> side, std::vector<HandFinding>& 
 
 void add_damage(std::vector<HandFinding>& findings, const std::vector<Damage>& damage, const Details& details,
                 Time end) {
-    constexpr std::string_view remedy = "The rest of the recording is whole. Restore the file from a copy, or keep "
-                                        "what is left with handscope convert.";
+    const std::string remedy = "The rest of the recording is whole. Restore the file from a copy, or keep "
+                               "what is left with handscope convert.";
     for (const Damage& part : damage) {
         // A gap that the damage explains is not reported as a gap in tracking too.
         std::erase_if(findings, [&](const HandFinding& finding) {

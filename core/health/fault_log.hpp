@@ -10,6 +10,8 @@ public:
     /// Call before a frame's faults. Only time in which the hand can be `judged` counts as free of a fault.
     void begin_frame(Time time, bool judged);
     void raise(const Fault& fault);
+    /// Takes back what that symptom has raised so far, up to that many times its limit.
+    void withdraw(Symptom symptom, float excess);
     void add_findings(std::optional<Side> side, std::vector<HandFinding>& findings) const;
 
 private:

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/severity.hpp"
-#include "core/health/joint_set.hpp"
+#include "core/hand/joint_set.hpp"
 #include "core/recording/reader.hpp"
 
 namespace handscope {
@@ -10,11 +10,13 @@ namespace handscope {
 enum class FaultCode : std::uint8_t {
     non_finite, bad_orientation, invalid_joints, wrong_hand, hand_scale, damaged_chunk,
     frozen, jump, bad_radius, uniform_radii, bone_axis, bone_roll, bone_length, palm_placement, active_unfocused, cut_off,
+    low_update_rate, head_coupled, wrong_velocity, swapped_joints,
     tracking_loss, estimate, frame_gap, jitter, no_hands,
 };
 inline constexpr EnumNames<FaultCode> fault_code_names{{
     "non-finite", "bad-orientation", "invalid-joints", "wrong-hand", "hand-scale", "damaged-chunk",
     "frozen", "jump", "bad-radius", "uniform-radii", "bone-axis", "bone-roll", "bone-length", "palm-placement", "active-unfocused", "cut-off",
+    "low-update-rate", "head-coupled", "wrong-velocity", "swapped-joints",
     "tracking-loss", "estimated", "frame-gap", "jitter", "no-hands",
 }};
 // clang-format on
@@ -40,6 +42,10 @@ constexpr Severity severity_of(FaultCode code) {
     case FaultCode::bone_length:
     case FaultCode::palm_placement:
     case FaultCode::active_unfocused:
+    case FaultCode::low_update_rate:
+    case FaultCode::head_coupled:
+    case FaultCode::wrong_velocity:
+    case FaultCode::swapped_joints:
     case FaultCode::cut_off: return Severity::warning;
     case FaultCode::tracking_loss:
     case FaultCode::estimate:
@@ -59,7 +65,7 @@ struct HandFinding {
     /// In order, each from the first frame with the fault to the last.
     std::vector<TimeSpan> spans;
     std::string message;
-    std::string_view remedy;
+    std::string remedy;
     /// The worst value that raised it. For `hand-scale` that is the size against an average hand.
     float value = 0;
 

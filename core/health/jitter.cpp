@@ -18,7 +18,7 @@ void JitterMeter::add(Time time, const Reading& reading, HandStatistics& statist
         start_ = time;
         throughout_ = JointSet::all();
     }
-    throughout_ = throughout_ & reading.has_position & reading.tracked;
+    throughout_ = throughout_ & reading.has_position & reading.tracked & ~reading.derived;
     static_assert(sizeof(reading.positions) == 3 * joint_count * sizeof(float));
     std::memcpy(samples_[filled_].data(), &reading.positions, sizeof(reading.positions));
     if (++filled_ == window) {

@@ -9,7 +9,7 @@ void count(const Reading& reading, std::int64_t weight, HandStatistics& statisti
     for (const Joint joint : reading.tracked) {
         statistics.joints[joint].tracked_ns += weight;
     }
-    for (const Joint joint : reading.has_length) {
+    for (const Joint joint : reading.has_length & ~reading.derived_bones) {
         JointStatistics& bone = statistics.joints[joint];
         const float length = reading.lengths[joint];
         bone.length_sum += length;
@@ -63,9 +63,14 @@ void HealthMonitor::check_pace(const Frame& frame, Time step) {
 }
 
 void HealthMonitor::check_hand(const Frame& frame, Side side, std::int64_t weight) {
-    const Hand& hand = frame.hands[side];
     Watch& watch = hands_[side];
-    read_hand(hand, frame.focused, watch.reading, watch.log);
+    const Hand& hand =
+        watch.swaps.check(frame.time, frame.hands[side], unrecorded_, watch.stale, watch.reading.scale, watch.log);
+    read_hand(hand, frame.focused, unrecorded_, watch.reading, watch.log);
+    watch.reading.has_orientation = watch.reading.has_orientation & ~watch.swaps.swapped();
+    if (watch.swaps.swapped() != swapped_before) {
+        watch.shape.forget_lengths();
+    }
     // The frame in which the hand is back ends the loss, so that it lasts as long as the hand was gone.
     if (watch.was_ever_active && !(hand.active && watch.was_active)) {
         watch.loss = watch.was_active ? Fault{frame.focused ? Symptom::hand_lost : Symptom::focus_lost, JointSet::all()}
@@ -76,14 +81,19 @@ void HealthMonitor::check_hand(const Frame& frame, Side side, std::int64_t weigh
     watch.was_active = hand.active;
     watch.was_ever_active = watch.was_ever_active || hand.active;
 
-    const auto [repeated, is_continuous] = watch.motion.check(frame, hand, watch.reading, watch.log);
-    if (!is_continuous) {
+    const JointSet repeated = watch.freshness.check(frame.time, hand, watch.reading, watch.log);
+    watch.stale = repeated.has_all(knuckles) ? JointSet{} : repeated;
+    if (!watch.motion.check(frame, watch.reading, watch.log)) {
         watch.jitter.interrupt();
+        watch.velocities.interrupt();
+        watch.head_coupling.interrupt();
     }
     if (hand.active) {
-        watch.shape.check(hand, watch.reading, repeated.has_all(knuckles) ? JointSet{} : repeated, watch.log);
+        watch.shape.check(hand, watch.reading, watch.stale, watch.log);
         if (repeated != watch.reading.has_position) {
             watch.jitter.add(frame.time, watch.reading, statistics_.hands[side], watch.log);
+            watch.velocities.add(frame.time, hand, watch.reading, watch.log);
+            watch.head_coupling.add(frame, watch.reading, watch.log);
         }
         count(watch.reading, weight, statistics_.hands[side]);
     }
@@ -97,7 +107,7 @@ HealthReport HealthMonitor::report() const {
                                    {},
                                    {{first_, last_}},
                                    describe({Symptom::no_hands}, {}) + '.',
-                                   remedy_for(Symptom::no_hands)});
+                                   remedy_for({Symptom::no_hands})});
     }
     shared_log_.add_findings({}, report.findings);
     for (const Side side : both_sides) {

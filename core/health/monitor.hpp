@@ -1,8 +1,12 @@
 #pragma once
 
+#include "core/health/freshness.hpp"
+#include "core/health/head_coupling.hpp"
 #include "core/health/jitter.hpp"
 #include "core/health/motion.hpp"
 #include "core/health/shape.hpp"
+#include "core/health/swaps.hpp"
+#include "core/health/velocities.hpp"
 
 namespace handscope {
 
@@ -15,6 +19,10 @@ struct HealthReport {
 /// Runs every check on hand data over a stream of frames, live or recorded. A healthy frame allocates nothing.
 class HealthMonitor {
 public:
+    HealthMonitor() = default;
+    /// For a recording, as its details have them.
+    explicit HealthMonitor(const Unrecorded& unrecorded) : unrecorded_{unrecorded} {}
+
     /// Time must not go back.
     void add(const Frame& frame);
     HealthReport report() const;
@@ -22,10 +30,16 @@ public:
 private:
     struct Watch {
         ShapeCheck shape;
+        SwapCheck swaps;
+        FreshnessCheck freshness;
         MotionCheck motion;
+        VelocityCheck velocities;
+        HeadCouplingCheck head_coupling;
         JitterMeter jitter;
         Reading reading;
         FaultLog log;
+        /// The joints that have stood still in the latest frame, while the hand moved.
+        JointSet stale;
         /// Why the hand went missing last.
         std::optional<Fault> loss;
         bool was_active = false;
@@ -35,6 +49,7 @@ private:
     void check_pace(const Frame& frame, Time step);
     void check_hand(const Frame& frame, Side side, std::int64_t weight);
 
+    Unrecorded unrecorded_;
     PerSide<Watch> hands_{{{{ShapeCheck{Side::left}}, {ShapeCheck{Side::right}}}}};
     /// For what concerns both hands.
     FaultLog shared_log_;

@@ -6,7 +6,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Time longest_stillness = 500ms;
+constexpr Time longest_pop = 70ms;
 
 /// In metres. A throw reaches 6 m/s, but only after speeding up, at no more than 15 g.
 float reach_in(float seconds, const std::optional<glm::vec3>& velocity) {
@@ -17,35 +17,35 @@ float reach_in(float seconds, const std::optional<glm::vec3>& velocity) {
 
 } // namespace
 
-JointSet MotionCheck::check_freezing(Time now, const Hand& hand, const Reading& reading, FaultLog& log) {
-    const JointSet has_pose = reading.has_position & reading.tracked;
-    JointSet repeated;
-    for (const Joint joint : all_joints) {
-        const Pose& pose = hand.joints[joint].pose;
-        repeated.add(joint, pose == poses_[joint]);
-        poses_[joint] = pose;
-    }
-    repeated = repeated & std::exchange(had_pose_, reading.has_position);
-    JointSet frozen;
-    Time since = now;
-    for (const Joint joint : all_joints) {
-        if (!(repeated & has_pose & was_tracked_).has(joint)) {
-            unchanged_since_[joint] = now;
-        } else if (now - unchanged_since_[joint] >= longest_stillness) {
-            frozen.add(joint);
-            since = std::min(since, unchanged_since_[joint]);
+bool MotionCheck::check_pop(const Place& last, const glm::vec3& step, FaultLog& log) {
+    const auto seconds = static_cast<float>(to_seconds(place_->time - last.time));
+    if (const std::optional<Swerve> swerve = std::exchange(swerve_, std::nullopt)) {
+        const glm::vec3 change = step - swerve->velocity_before * seconds;
+        const float size = glm::length(swerve->offset);
+        if (glm::length(change + swerve->offset) < 0.5F * size) {
+            const auto away_ms = static_cast<float>(1000 * to_seconds(place_->time - swerve->time));
+            log.raise({Symptom::pop, JointSet::all(), 1000 * size, away_ms, 1, swerve->time});
+            place_->velocity = swerve->velocity_before;
+            return true;
+        }
+        if (glm::length(change) < 0.4F * size && place_->time - swerve->time < longest_pop) {
+            swerve_ = swerve;
+            return false;
         }
     }
-    was_tracked_ = has_pose;
-    if (!frozen.empty()) {
-        log.raise({.symptom = Symptom::frozen, .joints = frozen, .since = since});
+    // A hand can turn round at 3 g. Frames that come unevenly also leave it a step ahead or behind.
+    const glm::vec3 expected = last.velocity.value_or(glm::vec3{0}) * seconds;
+    const float limit = (0.015F + 15 * seconds * seconds) * std::max(last.scale, 1.0F) + glm::length(expected) / 2;
+    if (last.velocity && glm::distance(step, expected) > limit) {
+        swerve_ = {place_->time, step - expected, *last.velocity};
     }
-    return repeated;
+    return false;
 }
 
-bool MotionCheck::check_jump(const Frame& frame, const Reading& reading, FaultLog& log) {
+bool MotionCheck::check(const Frame& frame, const Reading& reading, FaultLog& log) {
     if (!reading.has_position.has_all(knuckles)) {
         place_.reset();
+        swerve_.reset();
         return !reading.has_position.empty();
     }
     Place now{.time = frame.time, .head = frame.head.position(), .space = frame.space, .scale = reading.scale};
@@ -57,6 +57,7 @@ bool MotionCheck::check_jump(const Frame& frame, const Reading& reading, FaultLo
     }
     const std::optional<Place> last = std::exchange(place_, now);
     if (!last || last->space != now.space || std::abs(last->scale - now.scale) > 0.2F * now.scale) {
+        swerve_.reset();
         return false;
     }
     // The knuckle that moved least, so that a stray joint is not taken for the hand.
@@ -66,6 +67,9 @@ bool MotionCheck::check_jump(const Frame& frame, const Reading& reading, FaultLo
         if (glm::dot(other, other) < glm::dot(step, step)) {
             step = other;
         }
+    }
+    if (check_pop(*last, step, log)) {
+        return false;
     }
     const auto seconds = static_cast<float>(to_seconds(now.time - last->time));
     const float reach = reach_in(seconds, last->velocity) * std::max(now.scale, 1.0F);
@@ -87,10 +91,6 @@ bool MotionCheck::check_jump(const Frame& frame, const Reading& reading, FaultLo
                    glm::length(step) / reach * (symptom == Symptom::jump ? 1.0F : 2.0F)});
     }
     return false;
-}
-
-MotionCheck::Step MotionCheck::check(const Frame& frame, const Hand& hand, const Reading& reading, FaultLog& log) {
-    return {check_freezing(frame.time, hand, reading, log), check_jump(frame, reading, log)};
 }
 
 } // namespace handscope

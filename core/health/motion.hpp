@@ -4,27 +4,13 @@
 
 namespace handscope {
 
-/// Whether the hand moves as a hand can: it neither stands dead still nor teleports.
+/// Whether the hand moves as a hand can: it neither teleports nor pops aside and back.
 class MotionCheck {
 public:
-    struct Step {
-        /// Joints whose pose is exactly that of the frame before.
-        JointSet repeated;
-        /// False after a jump or a frame with no hand.
-        bool is_continuous = false;
-    };
-
-    Step check(const Frame& frame, const Hand& hand, const Reading& reading, FaultLog& log);
+    /// False after a jump, and for a frame with no hand.
+    bool check(const Frame& frame, const Reading& reading, FaultLog& log);
 
 private:
-    JointSet check_freezing(Time now, const Hand& hand, const Reading& reading, FaultLog& log);
-    bool check_jump(const Frame& frame, const Reading& reading, FaultLog& log);
-
-    PerJoint<Pose> poses_;
-    JointSet had_pose_;
-    JointSet was_tracked_;
-    PerJoint<Time> unchanged_since_;
-
     /// The latest frame in which the hand moved.
     struct Place {
         Time time{};
@@ -34,7 +20,19 @@ private:
         Space space = Space::unknown;
         float scale = 1;
     };
+
+    /// A sudden step aside, which is a pop if the hand soon steps back.
+    struct Swerve {
+        Time time{};
+        glm::vec3 offset{0};
+        glm::vec3 velocity_before{0};
+    };
+
+    /// Returns whether the step ends a pop.
+    bool check_pop(const Place& last, const glm::vec3& step, FaultLog& log);
+
     std::optional<Place> place_;
+    std::optional<Swerve> swerve_;
 };
 
 } // namespace handscope

@@ -23,7 +23,7 @@ void raise_if_any(FaultLog& log, Symptom symptom, JointSet joints) {
 }
 
 /// Returns the joints that are far away for a hand in metres.
-JointSet read_values(const Hand& hand, Reading& reading, FaultLog& log) {
+JointSet read_values(const Hand& hand, const Unrecorded& unrecorded, Reading& reading, FaultLog& log) {
     JointSet any_valid;
     JointSet position_valid;
     JointSet orientation_valid;
@@ -36,14 +36,16 @@ JointSet read_values(const Hand& hand, Reading& reading, FaultLog& log) {
         const auto& [position, orientation] = sample.pose;
         position_valid.add(joint, sample.flags.has(Flag::position_valid));
         orientation_valid.add(joint, sample.flags.has(Flag::orientation_valid));
-        tracked.add(joint, sample.flags == fully_tracked);
+        tracked.add(joint, (sample.flags.bits | (unrecorded.orientations.has(joint) ? 5U : 0U)) == fully_tracked.bits);
         near.add(joint, glm::dot(position, position) < farthest * farthest);
         unit.add(joint, std::abs(glm::dot(orientation, orientation) - 1.0001F) <= 0.02F);
         odd_velocity.add(joint, zero_if_finite(sample.linear_velocity + sample.angular_velocity) != 0);
         reading.positions[joint] = position;
     }
     any_valid = position_valid | orientation_valid;
-    reading.valid = position_valid & orientation_valid;
+    reading.valid =
+        (position_valid | unrecorded.positions) & (orientation_valid | unrecorded.orientations | unrecorded.positions);
+    orientation_valid = orientation_valid & ~unrecorded.orientations;
     reading.tracked = tracked;
     reading.has_position = position_valid;
     reading.has_orientation = orientation_valid & unit;
@@ -70,7 +72,7 @@ JointSet read_values(const Hand& hand, Reading& reading, FaultLog& log) {
     }
     if (hand.active) {
         raise_if_any(log, any_valid.empty() ? Symptom::none_valid : Symptom::some_invalid, ~reading.valid);
-        raise_if_any(log, Symptom::not_tracked, reading.valid & ~tracked);
+        raise_if_any(log, Symptom::not_tracked, reading.valid & ~tracked & ~unrecorded.positions);
     } else {
         raise_if_any(log, Symptom::valid_while_inactive, any_valid);
     }
@@ -88,7 +90,7 @@ void measure_lengths(Reading& reading) {
 
 /// The median over the digits' bones, so that no few stray joints decide it. Zero if every joint is at one point.
 float measure_scale(const Reading& reading) {
-    const JointSet bones = reading.has_length & ~metacarpals;
+    const JointSet bones = reading.has_length & ~metacarpals & ~reading.derived_bones;
     int human = 0;
     for (const Joint joint : bones) {
         const float length = reading.lengths[joint];
@@ -121,6 +123,21 @@ void drop_absurd_positions(JointSet far, Reading& reading, FaultLog& log) {
     reading.scale = measure_scale(reading);
 }
 
+void check_for_diameters(const Hand& hand, const Reading& reading, JointSet joints, FaultLog& log) {
+    // An average hand's, over its phalanges.
+    constexpr float radius_per_length = 0.255F;
+    constexpr float limit = 1.45F;
+    float radii = 0;
+    float lengths = 0;
+    for (const Joint joint : joints) {
+        radii += *hand.joints[joint].reported_radius;
+        lengths += reading.lengths[joint];
+    }
+    if (const float ratio = radii / (radius_per_length * lengths); ratio > limit && reading.scale == 1) {
+        log.raise({Symptom::diameters, joints, ratio, 1, 2 * ratio});
+    }
+}
+
 void check_radii(const Hand& hand, const Reading& reading, FaultLog& log) {
     constexpr JointSet thick = metacarpals | ~digit_joints;
     JointSet given;
@@ -140,13 +157,28 @@ void check_radii(const Hand& hand, const Reading& reading, FaultLog& log) {
     }
     if (smallest == largest && given.size() >= 20) {
         log.raise({Symptom::uniform_radii, given, largest * 1000});
+    } else if (const JointSet slender = given & reading.has_length & ~thick;
+               slender.size() >= fewest_bones_to_measure) {
+        check_for_diameters(hand, reading, slender, log);
     }
 }
 
 } // namespace
 
-void read_hand(const Hand& hand, bool focused, Reading& reading, FaultLog& log) {
-    const JointSet far = read_values(hand, reading, log);
+JointSet bones_at(JointSet joints) {
+    JointSet bones = joints;
+    for (const Joint joint : joints.empty() ? joints : digit_joints) {
+        bones.add(joint, joints.has(parents[joint]));
+    }
+    return bones;
+}
+
+void read_hand(const Hand& hand, bool focused, const Unrecorded& unrecorded, Reading& reading, FaultLog& log) {
+    if (reading.derived != unrecorded.positions) {
+        reading.derived = unrecorded.positions;
+        reading.derived_bones = bones_at(reading.derived);
+    }
+    const JointSet far = read_values(hand, unrecorded, reading, log);
     if (!hand.active) {
         reading.has_position = reading.has_orientation = reading.has_length = {};
         return;

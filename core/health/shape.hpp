@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/health/reading.hpp"
+#include "core/hand/geometry.hpp"
+#include "core/health/bone_lengths.hpp"
 
 namespace handscope {
 
@@ -11,17 +12,20 @@ public:
 
     /// `stale` joints have stood still while the hand moved, which explains whatever shape they make.
     void check(const Hand& hand, const Reading& reading, JointSet stale, FaultLog& log);
-    /// A runtime may measure the hand anew each time that it finds it.
-    void forget_lengths() { settled_frames_ = {}; }
+    void forget_lengths() { lengths_.forget_lengths(); }
 
 private:
-    /// Returns the joints whose bones can be trusted for a direction.
-    JointSet check_lengths(const Reading& reading, JointSet bones, FaultLog& log);
-    void check_turns(const Hand& hand, const Reading& reading, JointSet sound, FaultLog& log);
+    /// Returns the joints whose -Z follows the bone.
+    JointSet check_axes(const Hand& hand, const Reading& reading, JointSet sound, FaultLog& log);
+    bool is_other_hand(const Hand& hand, const Reading& reading, JointSet sound, JointSet aligned,
+                       const PalmAxes& palm);
+    void check_rolls(const Hand& hand, const Reading& reading, JointSet aligned, const PalmAxes& palm,
+                     FaultLog& log) const;
 
     Side side_;
-    PerJoint<float> settled_lengths_;
-    PerJoint<int> settled_frames_;
+    LengthCheck lengths_;
+    /// The convention that the hand follows in this frame, if it is not OpenXR's.
+    std::optional<Axes> foreign_axes_;
     /// The last clear answer of the positions alone, which a flat hand cannot give.
     bool curls_rightly_ = false;
     bool is_reversed_ = false;

@@ -7,7 +7,7 @@ namespace {
 
 struct Wording {
     FaultCode code;
-    /// With {joints}, {value} and {expected}.
+    /// Both may have {joints}, {value}, {expected}, {toolkit}, {option} and {digits}.
     std::string_view message;
     std::string_view remedy;
 };
@@ -21,6 +21,13 @@ constexpr std::string_view ignore_teleports = "Tracking was probably lost while 
                                               "held, and do not derive a velocity across such a frame.";
 constexpr std::string_view keep_own_lengths =
     "Report it to the runtime's makers. Drive the model with rotations only, so that it keeps its own bone lengths.";
+
+constexpr std::string_view convert_axes =
+    "Read the recording with --axes {option}. If a runtime gave these poses, convert them where they are received.";
+constexpr std::string_view reorder_joints = "Check the table that gives each joint its number: OpenXR has the palm "
+                                            "first and then the wrist, and each digit from its base to its tip.";
+constexpr std::string_view own_velocities = "Throws will go wrong. Take velocities from the change of pose between "
+                                            "frames, and report it to the runtime's makers.";
 
 Wording wording_of(Symptom symptom) {
     using enum FaultCode;
@@ -42,10 +49,12 @@ Wording wording_of(Symptom symptom) {
     case Symptom::valid_while_inactive:
         return {invalid_joints, "The hand is inactive, but VALID is set on {joints}", check_each_joint};
     case Symptom::other_hand:
-        return {
-            wrong_hand, "The joints form the other hand: the thumb and the fingers' curl are mirrored",
-            "Check that the left and right trackers are not swapped. For a CSV file from Unity or another left-handed "
-            "engine, pass --axes unity."};
+        return {wrong_hand, "The joints form the other hand: the thumb and the fingers' curl are mirrored",
+                "Check that the left and right trackers are not swapped. If they are not, one axis is mirrored, as in "
+                "Unity's and Unreal's left-handed conventions: --axes unity and --axes unreal read those."};
+    case Symptom::foreign_mirror:
+        return {wrong_hand, "The joints form the other hand, as they do in {toolkit}'s left-handed convention",
+                convert_axes};
     case Symptom::hand_size:
         return {hand_scale, "The hand is {value:.3g} times the size of an average one",
                 "Joints must be in metres, with no world scale."};
@@ -54,6 +63,41 @@ Wording wording_of(Symptom symptom) {
                 "Real tracking always trembles, so this is a stale or synthetic pose. Check whether controllers stand "
                 "in for "
                 "the hands or a stream has stalled, and treat a long repeat as lost tracking."};
+    case Symptom::stale_fingers:
+        return {frozen, "The fingers do not move at all against the wrist, which does",
+                "Only the wrist is being updated. Check whether a controller stands in for the hand, or the fingers' "
+                "stream has stalled."};
+    case Symptom::slow_updates:
+        return {
+            low_update_rate, "The hand is updated at only {value:.3g} Hz, in frames at {expected:.0f} Hz",
+            "The frames between repeat the last pose, so the hand stutters. Check the tracker's rate and the link's "
+            "bandwidth, and take speeds only between poses that differ."};
+    case Symptom::pop:
+        return {jump, "The hand pops {value:.0f} mm aside and is back after {expected:.0f} ms", ignore_teleports};
+    case Symptom::head_coupled:
+        return {
+            head_coupled, "The hand swims when the head turns, as if the head's pose lagged by about {value:.0f} ms",
+            "The hand is placed with a head pose from another moment than the camera's picture. Locate both for the "
+            "same time, or report it to the runtime's makers."};
+    case Symptom::linear_velocity:
+        return {
+            wrong_velocity,
+            "The velocity of {joints} does not match the movement: {value:.2f} m/s is reported, at {expected:.2f} m/s",
+            own_velocities};
+    case Symptom::angular_velocity:
+        return {wrong_velocity,
+                "The angular velocity of {joints} does not match the turning: {value:.1f} rad/s is reported, at "
+                "{expected:.1f} rad/s",
+                own_velocities};
+    case Symptom::diameters:
+        return {bad_radius, "The radii are {value:.1f} times those of a hand of this size, so they may be diameters",
+                "Halve them for colliders, and use the center metric for pinches."};
+    case Symptom::swapped_joints: return {swapped_joints, "These joints have changed places: {joints}", reorder_joints};
+    case Symptom::swapped_fingers:
+        return {swapped_joints, "These digits have changed places: {digits}", reorder_joints};
+    case Symptom::foreign_axes:
+        return {bone_axis, "-Z does not point along the bone on {joints}: they follow {toolkit}'s convention",
+                convert_axes};
     case Symptom::jump:
         return {jump, "The hand moves {value:.0f} mm in one frame of {expected:.0f} ms", ignore_teleports};
     case Symptom::jump_to_head:
@@ -131,6 +175,19 @@ std::string name_joints(JointSet joints) {
     return first_few(names);
 }
 
+std::string fill_in(std::string_view text, const Fault& worst, JointSet joints) {
+    std::vector<std::string_view> digits;
+    for (const Digit digit : all_digits) {
+        if (worst.joints.has(joints_of(digit).back())) {
+            digits.push_back(digit_names[digit]);
+        }
+    }
+    return fmt::format(fmt::runtime(text), fmt::arg("joints", name_joints(joints)), fmt::arg("value", worst.value),
+                       fmt::arg("expected", worst.expected), fmt::arg("toolkit", axes_titles[worst.axes]),
+                       fmt::arg("option", axes_names[worst.axes]),
+                       fmt::arg("digits", fmt::to_string(fmt::join(digits, " and "))));
+}
+
 } // namespace
 
 FaultCode code_of(Symptom symptom) {
@@ -138,13 +195,11 @@ FaultCode code_of(Symptom symptom) {
 }
 
 std::string describe(const Fault& worst, JointSet joints) {
-    const std::string named = name_joints(joints);
-    return fmt::format(fmt::runtime(wording_of(worst.symptom).message), fmt::arg("joints", named),
-                       fmt::arg("value", worst.value), fmt::arg("expected", worst.expected));
+    return fill_in(wording_of(worst.symptom).message, worst, joints);
 }
 
-std::string_view remedy_for(Symptom symptom) {
-    return wording_of(symptom).remedy;
+std::string remedy_for(const Fault& worst) {
+    return fill_in(wording_of(worst.symptom).remedy, worst, worst.joints);
 }
 
 } // namespace handscope

@@ -4,6 +4,7 @@
 #include "core/base/json.hpp"
 #include "core/base/paths.hpp"
 #include "core/gltf/reader.hpp"
+#include "core/import/animations.hpp"
 #include "core/import/assimp_files.hpp"
 #include "core/import/assimp_scene.hpp"
 #include "core/import/gltf_bridge.hpp"
@@ -31,18 +32,20 @@ const aiScene& checked(const aiScene* scene, const Assimp::Importer& importer) {
     return *scene;
 }
 
-Model import_gltf(std::span<const std::byte> content, const ModelFolder& folder, Pixels pixels) {
+Model import_gltf(std::span<const std::byte> content, const ModelFolder& folder, const ModelImport& options) {
     gltf::MissingImages missing;
     gltf::Document document = gltf::read_document(content, folder, missing);
     const gltf::Json source = document.json;
     const ModelFiles files{.data = document.buffer_files,
                            .images = {std::from_range, std::views::values(document.image_files)},
                            .reaches_outside = missing.some_are_outside};
+    const auto with_keyframes = options.reads_keyframes ? std::optional{document} : std::nullopt;
     const std::string glb = simplified_for_assimp(std::move(document));
     Assimp::Importer importer;
     const aiScene& scene = checked(importer.ReadFileFromMemory(glb.data(), glb.size(), steps, "glb"), importer);
-    Model model = convert_scene(scene, {}, pixels);
+    Model model = convert_scene(scene, {}, options.pixels);
     restore_from_gltf(source, model);
+    add_animations(source, with_keyframes ? &*with_keyframes : nullptr, model);
     model.notes.insert(model.notes.begin(), missing.notes.begin(), missing.notes.end());
     model.left_behind.clear();
     model.files = files;
@@ -57,7 +60,7 @@ bool holds_only_materials(const std::string& reference) {
     return std::ranges::contains(extensions, extension_of(path_from_utf8(reference)));
 }
 
-Model import_other(const std::filesystem::path& path, const ModelFolder& folder, Pixels pixels) {
+Model import_other(const std::filesystem::path& path, const ModelFolder& folder, const ModelImport& options) {
     const std::string name = to_utf8(folder.own() / path.filename());
     AssimpRequests requests;
     Assimp::Importer importer;
@@ -74,7 +77,8 @@ Model import_other(const std::filesystem::path& path, const ModelFolder& folder,
             throw OutsideModelFolder{ModelFolder::refusal(reference)};
         }
     }
-    Model model = convert_scene(checked(scene, importer), folder, pixels);
+    Model model = convert_scene(checked(scene, importer), folder, options.pixels);
+    add_animations(*scene, options.reads_keyframes, model);
     for (const std::string& reference : requests.refused) {
         model.notes.push_back(fmt::format("Materials are missing: {}", ModelFolder::refusal(reference)));
         model.files.reaches_outside = true;
@@ -112,8 +116,8 @@ Model import_model(const std::filesystem::path& path, const ModelImport& options
         if (content.empty()) {
             fail("the file is empty");
         }
-        return gltf::is_gltf(content, path) ? import_gltf(content, folder, options.pixels)
-                                            : import_other(path, folder, options.pixels);
+        return gltf::is_gltf(content, path) ? import_gltf(content, folder, options)
+                                            : import_other(path, folder, options);
     });
     for (const std::filesystem::path& assets : options.assets) {
         model.files.assets.push_back(to_utf8(absolute_path(assets)));
@@ -122,7 +126,7 @@ Model import_model(const std::filesystem::path& path, const ModelImport& options
 }
 
 Model import_glb(std::span<const std::byte> content, const std::string& name, Pixels pixels) {
-    return explained(name, [&] { return import_gltf(content, {}, pixels); });
+    return explained(name, [&] { return import_gltf(content, {}, {.pixels = pixels}); });
 }
 
 } // namespace handscope

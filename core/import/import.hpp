@@ -10,6 +10,8 @@ struct ModelImport {
     std::vector<std::filesystem::path> assets;
     /// Only drawing needs a texture's pixels.
     Pixels pixels = Pixels::decoded;
+    /// Without them, only the animations' names are read.
+    bool reads_keyframes = false;
 };
 
 /// Loads any format that Assimp reads, or throws an Error that names the file and the cause: OutsideModelFolder for

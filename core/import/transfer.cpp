@@ -28,9 +28,19 @@ void transfer(Value& value, Channel& channel) {
         members(value.assets, value.data, value.images, value.reaches_outside);
     } else if constexpr (std::is_same_v<Plain, HumanoidBone>) {
         members(value.role, value.node);
+    } else if constexpr (std::is_same_v<Plain, Animation>) {
+        members(value.name, value.nodes);
+    } else if constexpr (std::is_same_v<Plain, NodeTracks>) {
+        for (auto& track : value.tracks) {
+            std::conditional_t<std::is_const_v<Value>, const Keyframes, Keyframes> keys = track.value_or(Keyframes{});
+            members(keys.times, keys.values, keys.interpolation, keys.width);
+            if constexpr (!std::is_const_v<Value>) {
+                track = keys.times.empty() ? std::nullopt : std::optional{std::move(keys)};
+            }
+        }
     } else if constexpr (std::is_same_v<Plain, Model>) {
-        members(value.nodes, value.meshes, value.materials, value.textures, value.humanoid_bones, value.notes,
-                value.left_behind, value.files);
+        members(value.nodes, value.meshes, value.materials, value.textures, value.humanoid_bones, value.animations,
+                value.notes, value.left_behind, value.files);
     } else {
         channel.length(value);
         if constexpr (std::is_trivially_copyable_v<typename Plain::value_type>) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/model/animation.hpp"
 #include "core/model/image.hpp"
-#include "core/model/transform.hpp"
 
 #include <glm/gtc/type_precision.hpp>
 
@@ -95,6 +95,7 @@ struct Model {
     std::vector<Material> materials;
     std::vector<Texture> textures;
     std::vector<HumanoidBone> humanoid_bones;
+    std::vector<Animation> animations;
     /// Problems that did not stop the import, such as a missing texture.
     std::vector<std::string> notes;
     /// What a file other than glTF holds and a Model does not, such as "animations".

@@ -31,6 +31,8 @@ struct Clip {
     std::string name;
     std::filesystem::path path;
     ImportOptions read_with;
+    /// Whether its file is a log, whose layout can be changed.
+    bool is_log = false;
     /// As its file has them, and with the user's changes.
     Details stored = recording->details();
     Details details = stored;

@@ -17,7 +17,7 @@ std::optional<ScanTask> HealthTrack::restart() {
         Clock::time_point next_report;
     };
     report_ = {};
-    const auto work = std::make_shared<Work>();
+    const auto work = std::make_shared<Work>(HealthMonitor{unrecorded_});
     const auto collect = [this, work](const FrameReader& reader, bool is_last) -> Delivery {
         const auto now = Clock::now();
         if (!is_last && now < work->next_report) {

@@ -1,5 +1,7 @@
 #include "core/playback/joint_series.hpp"
 
+#include "core/hand/velocity.hpp"
+
 #include <algorithm>
 
 namespace handscope {
@@ -30,8 +32,30 @@ std::optional<glm::vec4> value_of(const Frame& frame, const JointQuantity& what)
     return only_if(sample.flags.has(Flag::orientation_valid), {q.x, q.y, q.z, q.w});
 }
 
+bool must_be_derived(const Frame& frame, const JointQuantity& what) {
+    const VelocityFlag flag =
+        what.quantity == Quantity::linear_velocity ? VelocityFlag::linear_valid : VelocityFlag::angular_valid;
+    return (what.quantity == Quantity::linear_velocity || what.quantity == Quantity::angular_velocity) &&
+           std::ranges::none_of(frame.hands[what.side].joints,
+                                [&](const JointSample& joint) { return joint.velocity_flags.has(flag); });
+}
+
+std::optional<glm::vec4> shown_value(const Frame& frame, const JointQuantity& what, const EarlierJoint& before) {
+    if (!must_be_derived(frame, what)) {
+        return value_of(frame, what);
+    }
+    const auto [linear, angular] =
+        velocities_between(before.location, frame.hands[what.side].joints[what.joint], frame.time - before.time);
+    return (what.quantity == Quantity::linear_velocity ? linear : angular).transform([](const glm::vec3& velocity) {
+        return glm::vec4{velocity, 0};
+    });
+}
+
 void JointSeries::add(const Frame& frame) {
-    const glm::vec4 value = value_of(frame, what).value_or(glm::vec4{NAN});
+    const auto shown = shown_value(frame, what, latest);
+    has_derived_values = has_derived_values || (shown && must_be_derived(frame, what));
+    latest = {frame.time, static_cast<const Location&>(frame.hands[what.side].joints[what.joint])};
+    const glm::vec4 value = shown.value_or(glm::vec4{NAN});
     times.push_back(frame.time);
     for (int index = 0; index < quantity_formats[what.quantity].components; ++index) {
         components[index].push_back(value[index]);
@@ -39,6 +63,8 @@ void JointSeries::add(const Frame& frame) {
 }
 
 void JointSeries::append(const JointSeries& later) {
+    has_derived_values = has_derived_values || later.has_derived_values;
+    latest = later.latest;
     times.insert(times.end(), later.times.begin(), later.times.end());
     for (std::size_t index = 0; index < components.size(); ++index) {
         components[index].insert(components[index].end(), later.components[index].begin(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/hand/frame.hpp"
+#include "core/hand/completion.hpp"
 
 #include <vector>
 
@@ -34,11 +34,29 @@ struct JointQuantity {
 /// As reported, NaN included, but only under its own VALID bit.
 std::optional<glm::vec4> value_of(const Frame& frame, const JointQuantity& what);
 
+inline bool is_unrecorded(const Unrecorded& unrecorded, const JointQuantity& what) {
+    return (what.quantity == Quantity::orientation ? unrecorded.orientations : unrecorded.positions).has(what.joint);
+}
+
+/// Whether it is a velocity of a hand that reports none.
+bool must_be_derived(const Frame& frame, const JointQuantity& what);
+
+/// A joint in the frame before.
+struct EarlierJoint {
+    Time time{};
+    Location location;
+};
+
+/// The reported value, or else the velocity since the frame before where it must be derived.
+std::optional<glm::vec4> shown_value(const Frame& frame, const JointQuantity& what, const EarlierJoint& before);
+
 /// One quantity over time, with NaN where there is no value.
 struct JointSeries {
     JointQuantity what;
     std::vector<Time> times;
     std::array<std::vector<float>, 4> components;
+    bool has_derived_values = false;
+    EarlierJoint latest;
 
     void add(const Frame& frame);
     void append(const JointSeries& later);

@@ -54,9 +54,9 @@ std::vector<Frame> frames_to_replay(const Cursor& cursor, std::span<const Side> 
 Moment moment_at(const Cursor& cursor, Tracks& tracks) {
     const Time now = cursor.frame().time;
     if (!tracks.covers(now)) {
-        return {{cursor.frame()}};
+        return {{cursor.frame()}, {}, cursor.frame_before()};
     }
-    return {frames_to_replay(cursor, both_sides, &tracks.pose_runs()), tracks.detectors_at(now)};
+    return {frames_to_replay(cursor, both_sides, &tracks.pose_runs()), tracks.detectors_at(now), cursor.frame_before()};
 }
 
 } // namespace handscope

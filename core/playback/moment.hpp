@@ -14,6 +14,8 @@ struct Moment {
     std::vector<Frame> frames;
     /// Empty while the recording has not been read that far. `frames` then has only the one frame.
     std::optional<PerSide<PinchDetector>> detectors;
+    /// The one just before the frame that is shown, for velocities.
+    std::optional<Frame> frame_before;
 };
 Moment moment_at(const Cursor& cursor, Tracks& tracks);
 

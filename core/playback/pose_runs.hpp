@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/hand/frame.hpp"
-#include "core/health/joint_set.hpp"
+#include "core/hand/joint_set.hpp"
 
 #include <vector>
 

@@ -13,7 +13,10 @@ public:
 
     std::optional<ScanTask> restart() override {
         series_ = plotted_.transform([](const JointQuantity& what) { return JointSeries{what}; });
-        return series_.transform([](JointSeries& whole) { return appending_task(whole, whole); });
+        const auto next_part = [](const JointSeries& part) {
+            return JointSeries{.what = part.what, .latest = part.latest};
+        };
+        return series_.transform([&](JointSeries& whole) { return appending_task(whole, whole, next_part); });
     }
 
     void add(const Frame& frame) override {

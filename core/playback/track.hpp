@@ -33,14 +33,22 @@ public:
     virtual void refresh() {}
 };
 
-/// A task that fills parts like `empty`, and appends each to `whole`.
+/// A task that fills parts, and appends each to `whole`. The first is `empty`, and `next_part` makes each later one
+/// from the one before it.
 template <class Part>
-ScanTask appending_task(const Part& empty, Part& whole) {
+ScanTask appending_task(const Part& empty, Part& whole, auto next_part) {
     const auto part = std::make_shared<Part>(empty);
     return {[part](const Frame& frame) { part->add(frame); },
-            [part, empty, &whole](const FrameReader& /*reader*/, bool /*is_last*/) {
-                return [later = std::make_shared<Part>(std::exchange(*part, empty)), &whole] { whole.append(*later); };
+            [part, next_part, &whole](const FrameReader& /*reader*/, bool /*is_last*/) {
+                return [later = std::make_shared<Part>(std::exchange(*part, next_part(*part))), &whole] {
+                    whole.append(*later);
+                };
             }};
+}
+
+template <class Part>
+ScanTask appending_task(const Part& empty, Part& whole) {
+    return appending_task(empty, whole, [empty](const Part& /*part*/) { return empty; });
 }
 
 } // namespace handscope

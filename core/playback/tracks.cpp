@@ -19,7 +19,7 @@ void run_now(const ScanTask& task, const History& history) {
 } // namespace
 
 Tracks::Tracks(std::shared_ptr<const Recording> recording, const TrackSettings& settings)
-    : recording_{std::move(recording)} {
+    : recording_{std::move(recording)}, health_{recording_->details().unrecorded} {
     for (Track* track : all()) {
         track->configure(settings);
         unread_.push_back(track);

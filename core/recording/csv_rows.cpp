@@ -1,9 +1,11 @@
 #include "core/recording/csv_rows.hpp"
 
 #include "core/base/text.hpp"
+#include "core/recording/conversion.hpp"
 #include "core/recording/csv_columns.hpp"
 #include "core/recording/joint_spelling.hpp"
 
+#include <array>
 #include <ranges>
 
 namespace handscope {
@@ -21,7 +23,6 @@ public:
 
     bool has(Column column) const { return table_.has(at(column)); }
     bool filled(Column column) const { return table_.filled(at(column)); }
-    bool is_number(Column column) const { return table_.is_number(at(column)); }
     float number(Column column, std::size_t later = 0) const { return table_.number(at(column, later)); }
 
     /// Cells may be left empty for a value that its flags do not call valid.
@@ -113,18 +114,6 @@ void read_shared_values(const Row& row, Side side, StampedRows& rows) {
     row.update(hand.aim_pinch, Column::aim_pinch);
 }
 
-/// A logger that knows nothing of flags says in a column of its own that a pose is stale.
-void read_loss_marks(const Row& row, Flags& flags) {
-    const auto says = [&](Column column, bool truth) { return row.filled(column) && row.truth(column) == truth; };
-    const bool is_untracked = says(Column::tracked, false);
-    if (says(Column::valid, false) || (is_untracked && !says(Column::valid, true)) ||
-        (row.is_number(Column::confidence) && row.number(Column::confidence) < 0)) {
-        flags = {};
-    } else if (is_untracked) {
-        flags.bits &= estimated.bits;
-    }
-}
-
 } // namespace
 
 CsvRows::CsvRows(const std::filesystem::path& path) : table_{path, recording_columns} {
@@ -138,7 +127,43 @@ CsvRows::CsvRows(const std::filesystem::path& path) : table_{path, recording_col
     };
     has_velocities_ = has_any(Column::vx, Column::velocity_flags);
     has_shared_columns_ = has_any(Column::focused, Column::origin) || has_any(Column::space, Column::head_flags);
-    has_loss_marks_ = !table_.has(at(Column::flags)) && has_any(Column::tracked, Column::confidence);
+}
+
+bool needs_csv_rows(std::span<const std::string> headings, const ImportOptions& options) {
+    const std::vector<std::string> bare{std::from_range, headings | std::views::transform(bare_name)};
+    const auto has = [&](Column column) {
+        return std::ranges::any_of(
+            bare, [&](const std::string& each) { return recording_columns[at(column)].has_heading(each); });
+    };
+    using enum Column;
+    if (!std::ranges::all_of(std::array{time_s, hand, joint, px, qx}, has)) {
+        return false;
+    }
+    constexpr std::array only_ours{flags,     origin,    velocity_flags, space, data_source, interaction_pinch,
+                                   aim_pinch, head_flags};
+    const bool marks_loss_another_way = !has(flags) && std::ranges::any_of(std::array{tracked, valid, confidence}, has);
+    return has(details) ||
+           (std::ranges::any_of(only_ours, has) && !marks_loss_another_way && !options.rate && options.columns.empty());
+}
+
+RowSource::Ending CsvRows::ending() const {
+    return {table_.lines().line_number(), table_.has_cut_row(), table_.lines().lacks_line_end()};
+}
+
+LogMeaning CsvRows::meaning(const ImportOptions& options) const {
+    const bool is_ours = is_written_by_handscope();
+    LogMeaning meaning{
+        .log = {.name = table_.lines().file_name(),
+                .time = {is_ours ? options.time_unit.value_or(TimeUnit::s) : options.time_unit, stated_time_unit()},
+                .has_whole_frames = is_ours},
+        .has_flags = table_.has(at(Column::flags)),
+        .checks_size = !options.unit && !options.takes_any_size && !is_ours,
+        .conversion = conversion_for(options)};
+    meaning.details.derived[Derived::flags] = !meaning.has_flags;
+    meaning.details.derived[Derived::active] = !table_.has(at(Column::active));
+    meaning.details.derived[Derived::focused] = !table_.has(at(Column::focused));
+    note_conversion(meaning.details, options);
+    return meaning;
 }
 
 bool CsvRows::is_written_by_handscope() const {
@@ -208,7 +233,7 @@ bool CsvRows::read(StampedRows& rows) {
     }
     const Row row{table_};
     rows.stamp = stamp_;
-    rows.line = table_.line_number();
+    rows.line = table_.lines().line_number();
     for (bool is_first = true; has_row_ && stamp_ == rows.stamp; next_row()) {
         const Side side = read_side();
         const Joint joint = read_joint_name();
@@ -228,9 +253,6 @@ bool CsvRows::read(StampedRows& rows) {
         JointSample& sample = rows.frame.hands[side].joints[joint];
         static_cast<Location&>(sample) = row.location(Column::px, Column::qx, Column::flags);
         row.update(sample.reported_radius, Column::radius);
-        if (has_loss_marks_) {
-            read_loss_marks(row, sample.flags);
-        }
         if (has_velocities_) {
             read_velocities(row, sample);
         }

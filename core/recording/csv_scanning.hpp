@@ -113,4 +113,41 @@ inline bool parse_plain_number(const char* at, const char* stop, float& value) {
     return error == std::errc{} && parsed_to == stop;
 }
 
+inline std::string_view trimmed(std::string_view cell) {
+    const auto is_padding = [](char c) { return c == ' ' || c == '"' || c == '\r' || c == '\t'; };
+    while (!cell.empty() && is_padding(cell.front())) {
+        cell.remove_prefix(1);
+    }
+    while (!cell.empty() && is_padding(cell.back())) {
+        cell.remove_suffix(1);
+    }
+    return cell;
+}
+
+/// With either decimal mark. A comma can only be in a cell that is quoted or has another separator.
+template <class Number>
+bool parse_whole_cell(std::string_view cell, Number& value) {
+    constexpr auto format = fast_float::chars_format::general | fast_float::chars_format::allow_leading_plus;
+    // .NET writes a true minus sign in some languages.
+    constexpr std::string_view minus = "\u2212";
+    if (cell.starts_with(minus)) {
+        const bool is_number =
+            !cell.substr(minus.size()).contains(minus) && parse_whole_cell(cell.substr(minus.size()), value);
+        value = -value;
+        return is_number;
+    }
+    const char* const end = cell.data() + cell.size();
+    const auto [stop, error] = fast_float::from_chars_advanced(
+        std::to_address(cell.begin()), end, value, fast_float::parse_options{format, cell.contains(',') ? ',' : '.'});
+    return stop == end && error != std::errc::invalid_argument;
+}
+
+/// Not the "#VALUE!" of a spreadsheet, which stands where a number was.
+inline bool is_comment(std::string_view line) {
+    constexpr std::array<std::string_view, 7> errors{"#VALUE!", "#REF!", "#DIV/0!", "#NUM!",
+                                                     "#NAME?",  "#N/A",  "#NULL!"};
+    return line.starts_with('#') &&
+           std::ranges::none_of(errors, [&](std::string_view error) { return line.starts_with(error); });
+}
+
 } // namespace handscope::csv

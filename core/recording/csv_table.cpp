@@ -1,6 +1,5 @@
 #include "core/recording/csv_table.hpp"
 
-#include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/recording/csv_scanning.hpp"
 #include "core/recording/joint_spelling.hpp"
@@ -11,127 +10,19 @@ namespace handscope {
 
 namespace {
 
-constexpr std::size_t block_size = std::size_t{128} << 10U;
-constexpr std::size_t longest_line = std::size_t{16} << 20U;
 constexpr std::size_t most_title_lines = 50;
 constexpr std::size_t most_columns = 1000;
 
-std::string_view trimmed(std::string_view cell) {
-    const auto is_padding = [](char c) { return c == ' ' || c == '"' || c == '\r' || c == '\t'; };
-    while (!cell.empty() && is_padding(cell.front())) {
-        cell.remove_prefix(1);
-    }
-    while (!cell.empty() && is_padding(cell.back())) {
-        cell.remove_suffix(1);
-    }
-    return cell;
-}
-
-/// With either decimal mark. A comma can only be in a cell that is quoted or has another separator.
-template <class Number>
-bool parse_whole_cell(std::string_view cell, Number& value) {
-    constexpr auto format = fast_float::chars_format::general | fast_float::chars_format::allow_leading_plus;
-    // .NET writes a true minus sign in some languages.
-    constexpr std::string_view minus = "\u2212";
-    if (cell.starts_with(minus)) {
-        const bool is_number =
-            !cell.substr(minus.size()).contains(minus) && parse_whole_cell(cell.substr(minus.size()), value);
-        value = -value;
-        return is_number;
-    }
-    const char* const end = cell.data() + cell.size();
-    const auto [stop, error] = fast_float::from_chars_advanced(
-        std::to_address(cell.begin()), end, value, fast_float::parse_options{format, cell.contains(',') ? ',' : '.'});
-    return stop == end && error != std::errc::invalid_argument;
-}
-
-/// Not the "#VALUE!" of a spreadsheet, which stands where a number was.
-bool is_comment(std::string_view line) {
-    constexpr std::array<std::string_view, 7> errors{"#VALUE!", "#REF!", "#DIV/0!", "#NUM!",
-                                                     "#NAME?",  "#N/A",  "#NULL!"};
-    return line.starts_with('#') &&
-           std::ranges::none_of(errors, [&](std::string_view error) { return line.starts_with(error); });
-}
-
-bool is_heading_of(const CsvColumn& column, const std::string& bare) {
-    const auto is_it = [&](auto alias) { return std::string_view{alias} == bare; };
-    return bare == bare_name(column.name) || std::ranges::any_of(std::views::split(column.aliases, ' '), is_it);
-}
-
 } // namespace
 
+bool CsvColumn::has_heading(std::string_view bare) const {
+    const auto is_it = [&](auto alias) { return std::string_view{alias} == bare; };
+    return bare == bare_name(name) || std::ranges::any_of(std::views::split(aliases, ' '), is_it);
+}
+
 CsvTable::CsvTable(const std::filesystem::path& path, std::span<const CsvColumn> columns)
-    : columns_{columns}, file_name_{to_utf8(path)}, stream_{open_input(path)}, buffer_(block_size) {
-    std::error_code no_size;
-    file_size_ = std::filesystem::file_size(path, no_size);
-    refill();
-    if (unread_.starts_with("\xFF\xFE") || unread_.starts_with("\xFE\xFF")) {
-        fail("{}: the text is UTF-16; save it as CSV UTF-8", file_name_);
-    }
-    if (unread_.starts_with("\xEF\xBB\xBF")) {
-        unread_.remove_prefix(3);
-    }
-    line_end_ = !unread_.contains('\n') && unread_.contains('\r') ? '\r' : '\n';
+    : columns_{columns}, lines_{path} {
     find_header();
-}
-
-bool CsvTable::refill() {
-    const std::size_t kept = unread_.size();
-    if (kept >= longest_line) {
-        fail("{}: line {}: longer than the limit of {} MiB", file_name_, line_number_ + 1, longest_line >> 20U);
-    }
-    std::ranges::copy(unread_, buffer_.begin());
-    buffer_.resize(std::max(buffer_.size(), 2 * kept + 2 * csv::overhang));
-    stream_.read(buffer_.data() + kept, static_cast<std::streamsize>(buffer_.size() - csv::overhang - kept));
-    if (stream_.bad()) {
-        reject("the file cannot be read past this line");
-    }
-    const auto fresh = static_cast<std::size_t>(stream_.gcount());
-    bytes_read_ += fresh;
-    unread_ = {buffer_.data(), kept + fresh};
-    return fresh > 0;
-}
-
-std::size_t CsvTable::find(char wanted, std::size_t from) {
-    std::size_t at = unread_.find(wanted, from);
-    while (at == std::string_view::npos && refill()) {
-        at = unread_.find(wanted, from);
-    }
-    return at;
-}
-
-std::optional<std::string_view> CsvTable::next_line(std::size_t from) {
-    const std::size_t end = find(line_end_, from);
-    if (unread_.empty()) {
-        return std::nullopt;
-    }
-    std::string_view line = unread_.substr(0, end);
-    unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
-    ++line_number_;
-    lacks_line_end_ = end == std::string_view::npos;
-    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-    return line;
-}
-
-std::optional<std::string_view> CsvTable::with_continuation(std::string_view line) {
-    unread_ = {std::to_address(line.begin()), std::to_address(unread_.end())};
-    std::size_t closed = line.size();
-    if (lacks_line_end_) {
-        return std::nullopt;
-    }
-    // Each round closes one quote, and goes on if another opens before the line ends.
-    for (bool is_open = true; is_open;) {
-        if (closed = find('"', closed); closed++ == std::string_view::npos) {
-            reject("a quote is opened and never closed");
-        }
-        const std::size_t end = find(line_end_, closed);
-        is_open = std::ranges::count(unread_.substr(closed, end - closed), '"') % 2 == 1;
-        if (is_open) {
-            closed = end;
-        }
-    }
-    line_number_ += std::ranges::count(unread_.substr(0, closed), line_end_) - 1;
-    return next_line(closed);
 }
 
 [[gnu::noinline]] const char* CsvTable::read_text(const char* at, const char* end, Cell& cell) const {
@@ -139,8 +30,8 @@ std::optional<std::string_view> CsvTable::with_continuation(std::string_view lin
     for (bool quoted = false; stop != end && (quoted || *stop != separator_); ++stop) {
         quoted = quoted != (*stop == '"');
     }
-    cell.text = trimmed({at, stop});
-    cell.is_number = cell.is_float && !cell.text.empty() && parse_whole_cell(cell.text, cell.number);
+    cell.text = csv::trimmed({at, stop});
+    cell.is_number = cell.is_float && !cell.text.empty() && csv::parse_whole_cell(cell.text, cell.number);
     return stop;
 }
 
@@ -188,7 +79,7 @@ bool CsvTable::adopt_header(std::string_view line) {
         at = at == end ? nullptr : at + 1;
         const std::string bare = bare_name(heading.text);
         const auto column = static_cast<std::size_t>(
-            std::ranges::find_if(columns_, [&](const CsvColumn& each) { return is_heading_of(each, bare); }) -
+            std::ranges::find_if(columns_, [&](const CsvColumn& each) { return each.has_heading(bare); }) -
             columns_.begin());
         Cell* cell = &cells_[column];
         if (column < columns_.size()) {
@@ -232,7 +123,7 @@ bool CsvTable::adopt_header(std::string_view line) {
 }
 
 void CsvTable::find_header() {
-    while (const auto line = line_number_ < most_title_lines ? next_line() : std::nullopt) {
+    while (const auto line = lines_.line_number() < most_title_lines ? lines_.next_line() : std::nullopt) {
         for (const char separator : {',', ';', '\t', '|'}) {
             separator_ = separator;
             if (adopt_header(*line)) {
@@ -240,16 +131,16 @@ void CsvTable::find_header() {
             }
         }
     }
-    if (line_number_ == 0) {
-        fail("{}: the file is empty", file_name_);
+    if (lines_.line_number() == 0) {
+        fail("{}: the file is empty", lines_.file_name());
     }
-    fail("{}: line 1: no header found; it must name {}", file_name_,
+    fail("{}: line 1: no header found; it must name {}", lines_.file_name(),
          fmt::join(columns_ | std::views::filter(&CsvColumn::required) | std::views::transform(&CsvColumn::name), ","));
 }
 
 /// A last line with no line end is whole unless it stops short of the row before it, or in the middle of a number.
 bool CsvTable::is_cut_off(const Shape& shape) const {
-    if (!lacks_line_end_ || last_shape_.cells == 0 || shape.cells > row_.size()) {
+    if (!lines_.lacks_line_end() || last_shape_.cells == 0 || shape.cells > row_.size()) {
         return false;
     }
     const Cell& last = *row_[shape.cells - 1];
@@ -260,13 +151,14 @@ bool CsvTable::is_cut_off(const Shape& shape) const {
 }
 
 bool CsvTable::next_row() {
-    while (const auto line = next_line()) {
-        if (is_comment(*line)) {
+    while (const auto line = lines_.next_line()) {
+        if (csv::is_comment(*line)) {
             continue;
         }
         Shape shape = split(*line);
         if (shape.ends_in_quotes) {
-            shape = with_continuation(*line).transform([this](auto whole) { return split(whole); }).value_or(shape);
+            shape =
+                lines_.with_continuation(*line).transform([this](auto whole) { return split(whole); }).value_or(shape);
         }
         const auto [cells, filled, ends_in_quotes] = shape;
         if (filled == 0 && !ends_in_quotes) {
@@ -295,7 +187,7 @@ bool CsvTable::next_row() {
 
 double CsvTable::stamp(std::size_t column) const {
     double value = 0;
-    if (!filled(column) || !parse_whole_cell(text(column), value) || !std::isfinite(value)) {
+    if (!filled(column) || !csv::parse_whole_cell(text(column), value) || !std::isfinite(value)) {
         reject(column, "a time");
     }
     return value;
@@ -314,14 +206,6 @@ Side CsvTable::side(std::size_t column) const {
         reject(column, "left or right");
     }
     return *found;
-}
-
-double CsvTable::progress() const {
-    return static_cast<double>(bytes_read_) / static_cast<double>(std::max<std::uintmax_t>(file_size_, 1));
-}
-
-void CsvTable::reject(std::string_view cause) const {
-    fail("{}: line {}: {}", file_name_, line_number_, cause);
 }
 
 void CsvTable::reject(std::size_t column, std::string_view expected) const {

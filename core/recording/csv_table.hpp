@@ -2,9 +2,8 @@
 
 #include "core/base/error.hpp"
 #include "core/hand/frame.hpp"
+#include "core/recording/text_lines.hpp"
 
-#include <filesystem>
-#include <fstream>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,6 +17,8 @@ struct CsvColumn {
     bool is_float = false;
     /// Other headings that mean the same, in lower-case letters and digits, with spaces between them.
     std::string_view aliases;
+
+    bool has_heading(std::string_view bare) const;
 };
 
 /// The rows of a CSV file as people save it, in constant memory. It finds the header under any title lines, takes
@@ -29,10 +30,8 @@ public:
 
     /// False at the end of the file, which may be a last row that is cut off.
     bool next_row();
-    /// These three are for the end of the file.
     bool has_cut_row() const { return has_cut_row_; }
-    bool lacks_last_line_end() const { return lacks_line_end_; }
-    std::size_t line_number() const { return line_number_; }
+    const TextLines& lines() const { return lines_; }
 
     bool has(std::size_t column) const { return cells_[column].position != absent; }
     /// As the file has it, in lower-case letters and digits.
@@ -40,8 +39,6 @@ public:
     /// Trimmed, without its outer quotes, and good until next_row(). Empty for a column that the file lacks.
     std::string_view text(std::size_t column) const { return cells_[column].text; }
     bool filled(std::size_t column) const { return !text(column).empty(); }
-
-    bool is_number(std::size_t column) const { return cells_[column].is_number; }
 
     /// These reject a cell that holds anything else. `number` is for the columns that are floats.
     float number(std::size_t column) const {
@@ -56,11 +53,8 @@ public:
     /// As in "left", "R", "LeftHand" or "XR_HAND_LEFT_EXT".
     Side side(std::size_t column) const;
 
-    /// From 0 to 1.
-    double progress() const;
-
     /// These throw an Error that names the file and the line.
-    [[noreturn]] void reject(std::string_view cause) const;
+    [[noreturn]] void reject(std::string_view cause) const { lines_.reject(cause); }
     [[noreturn]] void reject(std::size_t column, std::string_view expected) const;
 
 private:
@@ -82,13 +76,7 @@ private:
         bool ends_in_quotes = false;
     };
 
-    /// In the unread text, reading more as needed.
-    std::size_t find(char wanted, std::size_t from);
-    std::optional<std::string_view> next_line(std::size_t from = 0);
-    /// The line just read, with the lines that a quoted cell of it runs on into. Empty if the file ends there.
-    std::optional<std::string_view> with_continuation(std::string_view line);
     bool is_cut_off(const Shape& shape) const;
-    bool refill();
     void find_header();
     bool adopt_header(std::string_view line);
     /// Any cell, quoted or padded. Returns where it ends.
@@ -96,14 +84,7 @@ private:
     Shape split(std::string_view line);
 
     std::span<const CsvColumn> columns_;
-    std::string file_name_;
-    std::ifstream stream_;
-    std::uintmax_t file_size_ = 0;
-    std::uintmax_t bytes_read_ = 0;
-    std::vector<char> buffer_;
-    std::string_view unread_;
-    std::size_t line_number_ = 0;
-    char line_end_ = '\n';
+    TextLines lines_;
     char separator_ = ',';
     /// One for each column asked for, and then one that takes all others.
     std::vector<Cell> cells_;
@@ -113,7 +94,6 @@ private:
     std::size_t required_cells_ = 0;
     /// The shape of the row before.
     Shape last_shape_;
-    bool lacks_line_end_ = false;
     bool has_cut_row_ = false;
 };
 

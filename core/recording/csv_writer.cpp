@@ -50,8 +50,9 @@ CsvWriter::CsvWriter(const std::filesystem::path& path, Overwrite overwrite, App
 
 void CsvWriter::write(std::span<const Chunk> chunks, const Details* details) {
     if (details != nullptr) {
+        // A reader must know from the first frame on which joints are derived.
+        has_new_details_ = appear_ == Appear::at_once || details->unrecorded != details_.unrecorded;
         details_ = *details;
-        has_new_details_ = appear_ == Appear::at_once;
     }
     for (const Frame& frame : std::views::join(chunks)) {
         write(frame);

@@ -34,7 +34,46 @@ const Json& member(const Json& object, const char* name, const Json& otherwise) 
     return found != object.end() ? *found : otherwise;
 }
 
+Json joints_to_json(JointSet joints) {
+    Json names = Json::array();
+    for (const Joint joint : joints) {
+        names.push_back(joint_names[joint]);
+    }
+    return names;
+}
+
+JointSet joints_from(const Json& names) {
+    JointSet joints;
+    for (const Json& name : names) {
+        joints.add(key_from(name, joint_names));
+    }
+    return joints;
+}
+
+constexpr EnumNames<Derived> fixed_rules{{
+    "the palm is put in the middle of the middle metacarpal",
+    "every pose that is given counts as VALID and TRACKED, unless the file marks it as lost",
+    "a hand counts as active when any of its flags is set",
+    "the session counts as focused",
+}};
+
 } // namespace
+
+std::vector<std::string> derived_statements(const Details& details) {
+    std::vector<std::string> statements;
+    for (const Derived part : all_derived) {
+        if (details.derived[part]) {
+            statements.push_back(
+                printable(fixed_rules[part].empty() ? details.derived_notes[part] : fixed_rules[part]));
+        }
+    }
+    return statements;
+}
+
+bool has_inferences(const Details& details) {
+    return std::ranges::any_of(all_derived,
+                               [&](Derived part) { return details.derived[part] && fixed_rules[part].empty(); });
+}
 
 Details excerpt(Details details, Time first, Time last) {
     set_annotations(details, annotations_within(annotations_of(details), first, last));
@@ -59,6 +98,13 @@ std::string details_to_json(const Details& details) {
         if (details.derived[part]) {
             json["derived"].push_back(derived_names[part]);
         }
+        if (!details.derived_notes[part].empty()) {
+            json["derived_notes"][derived_names[part]] = details.derived_notes[part];
+        }
+    }
+    if (details.unrecorded != Unrecorded{}) {
+        json["unrecorded"] = {{"positions", joints_to_json(details.unrecorded.positions)},
+                              {"orientations", joints_to_json(details.unrecorded.orientations)}};
     }
     for (const Marker& marker : details.markers) {
         json["markers"].push_back({{"time_ns", marker.time.count()}, {"text", marker.text}});
@@ -88,6 +134,12 @@ Details details_from_json(std::string_view text) try {
     }
     for (const Json& name : member(json, "derived", none)) {
         details.derived[key_from(name, derived_names)] = true;
+    }
+    for (const auto& [name, note] : member(json, "derived_notes", none).items()) {
+        details.derived_notes[key_from(name, derived_names)] = note.get<std::string>();
+    }
+    if (const auto found = json.find("unrecorded"); found != json.end()) {
+        details.unrecorded = {joints_from(found->at("positions")), joints_from(found->at("orientations"))};
     }
     for (const Json& marker : member(json, "markers", none)) {
         details.markers.push_back({time_from(marker.at("time_ns")), marker.at("text").get<std::string>()});

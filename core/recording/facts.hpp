@@ -30,8 +30,6 @@ enum class Fact : std::uint8_t {
     other_space,
     runtime_pinch,
     converted_from,
-    /// The unit of a log's times was inferred.
-    time_unit,
     /// A log ended in the middle of a frame.
     cut_off,
     /// It stands in for the details that a damaged file has lost.
@@ -58,7 +56,6 @@ inline constexpr EnumNames<Fact> fact_keys{{"Source",
                                             "Origin of the other space",
                                             "Runtime's pinch",
                                             "Converted from",
-                                            "Time unit",
                                             "Cut off",
                                             "Details lost"}};
 

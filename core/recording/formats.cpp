@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/recording/chunk_writer.hpp"
+#include "core/recording/conversion.hpp"
 #include "core/recording/hands_file.hpp"
 
 // Each line names a function `RecordingFormat make_NAME_format()`, which the format's own file defines. The last line
@@ -9,7 +10,8 @@
 #define HANDSCOPE_FORMATS(FORMAT)                                                                                      \
     FORMAT(hands)                                                                                                      \
     FORMAT(iwer)                                                                                                       \
-    FORMAT(csv)
+    FORMAT(animation)                                                                                                  \
+    FORMAT(log)
 
 namespace handscope {
 
@@ -34,9 +36,8 @@ bool claims(const RecordingFormat& format, const std::filesystem::path& path) {
 
 const RecordingFormat& format_to_read(const std::filesystem::path& path, const ImportOptions& options) {
     const RecordingFormat& format = format_of(path);
-    const bool has_options = options.converts_poses() || options.time_unit.value_or(TimeUnit::s) != TimeUnit::s;
-    if (has_options && !format.takes_import_options) {
-        fail("{}: --units, --axes and --time-unit are for CSV; this format defines its own", to_utf8(path));
+    if (!format.takes_import_options && (options.time_unit.value_or(TimeUnit::s) != TimeUnit::s || options.rate)) {
+        fail("{}: --time-unit and --rate are for logs; this format has times of its own", to_utf8(path));
     }
     return format;
 }
@@ -44,15 +45,15 @@ const RecordingFormat& format_to_read(const std::filesystem::path& path, const I
 } // namespace
 
 const RecordingFormat& format_of(const std::filesystem::path& path) {
-    // Where only the extension fits, that format's reader can best say what is wrong with the file.
-    for (const auto fits : {claims, has_extension_of}) {
-        for (const RecordingFormat& format : all_formats()) {
-            if (fits(format, path)) {
-                return format;
-            }
-        }
+    const auto formats = all_formats();
+    if (const auto claimant = std::ranges::find_if(formats, [&](const auto& each) { return claims(each, path); });
+        claimant != formats.end()) {
+        return *claimant;
     }
-    return all_formats().back();
+    // Where only the extension fits, the most general format that has it can best say what is wrong with the file.
+    const auto fitting =
+        std::ranges::find_last_if(formats, [&](const auto& each) { return has_extension_of(each, path); });
+    return fitting.empty() ? formats.back() : fitting.front();
 }
 
 bool is_recording_file(const std::filesystem::path& path) {
@@ -60,18 +61,26 @@ bool is_recording_file(const std::filesystem::path& path) {
 }
 
 ImportOptions options_for(const std::filesystem::path& path, const ImportOptions& options) {
-    return format_of(path).takes_import_options ? options : ImportOptions{};
+    return format_of(path).takes_import_options
+               ? options
+               : ImportOptions{.animation = options.animation, .read_animation = options.read_animation};
 }
 
 std::unique_ptr<FrameReader> open_reader(const std::filesystem::path& path, const ImportOptions& options) {
     const RecordingFormat& format = format_to_read(path, options);
-    return format.open != nullptr ? read_range(format.open(path)) : format.stream(path, options);
+    auto reader = format.open != nullptr ? read_range(format.open(path)) : format.stream(path, options);
+    if (options.converts_poses() && !format.takes_import_options) {
+        return std::make_unique<ConvertingReader>(std::move(reader), options);
+    }
+    return reader;
 }
 
 std::shared_ptr<const Recording> open_recording(const std::filesystem::path& path, const ImportOptions& options,
                                                 const Progress& progress) {
     const RecordingFormat& format = format_to_read(path, options);
-    return format.open != nullptr ? format.open(path) : store_temporarily(*format.stream(path, options), progress);
+    return format.open != nullptr && !options.converts_poses()
+               ? format.open(path)
+               : store_temporarily(*open_reader(path, options), progress);
 }
 
 std::unique_ptr<ChunkWriter> make_writer(const std::filesystem::path& path, Overwrite overwrite, Appear appear) {

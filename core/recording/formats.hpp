@@ -19,11 +19,11 @@ struct RecordingFormat {
     std::unique_ptr<ChunkWriter> (*make_writer)(const Path&, Overwrite, Appear) = nullptr;
     /// Changes the markers and labels of a file in place.
     Annotations (*annotate)(const Path&, const Details& before, const Annotations& after) = nullptr;
-    /// Whether its units and axes are for the user to state.
+    /// Whether it is a log, whose layout is inferred or stated. Other formats are converted only on request.
     bool takes_import_options = false;
 };
 
-/// A file with an unknown extension is read as CSV.
+/// A file with an unknown extension is read as a log.
 const RecordingFormat& format_of(const std::filesystem::path& path);
 
 /// For a file that might as well be a model or a preset.

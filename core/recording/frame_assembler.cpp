@@ -21,6 +21,17 @@ bool overlap(const PerSide<std::bitset<joint_count>>& a, const PerSide<std::bits
     return std::ranges::any_of(both_sides, [&](Side side) { return (a[side] & b[side]).any(); });
 }
 
+/// Whether each joint that both have is the same in both.
+bool agree(const StampedRows& a, const StampedRows& b) {
+    return std::ranges::all_of(both_sides, [&](Side side) {
+        const auto shared = a.joints[side] & b.joints[side];
+        return std::ranges::all_of(all_joints, [&](Joint joint) {
+            return !shared[std::to_underlying(joint)] ||
+                   a.frame.hands[side].joints[joint] == b.frame.hands[side].joints[joint];
+        });
+    });
+}
+
 template <class Value>
 void take_if_given(Value& value, const Value& given) {
     if (given != Value{}) {
@@ -36,6 +47,7 @@ void join(StampedRows& whole, const StampedRows& rows) {
     for (const Side side : both_sides) {
         Hand& hand = whole.frame.hands[side];
         const Hand& given = rows.frame.hands[side];
+        take_if_given(whole.anchors[side], rows.anchors[side]);
         take_if_given(whole.active[side], rows.active[side]);
         take_if_given(hand.data_source, given.data_source);
         take_if_given(hand.interaction_pinch, given.interaction_pinch);
@@ -53,21 +65,19 @@ void join(StampedRows& whole, const StampedRows& rows) {
 } // namespace
 
 FrameAssembler::FrameAssembler(Log log) : log_{std::move(log)} {
-    std::vector<double> steps = measure_steps();
-    std::ranges::sort(steps);
-    const Pace pace{steps.empty() ? 0 : steps[steps.size() / 2], steps.size(),
-                    ahead_.empty() ? 0 : ahead_.front()->stamp};
+    const Pace pace = measure_pace();
     try {
         unit_ = infer_time_unit(log_.time, pace);
     } catch (const Error& error) {
-        fail("{}: {}", log_.name, error.what());
+        throw UnclearLog{fmt::format("{}: {}", log_.name, error.what())};
     }
     period_ = to_time(pace.step, unit_).value_or(Time{});
 }
 
 /// A frame has each joint once, so the step to the next frame is the step to where a joint comes again.
-std::vector<double> FrameAssembler::measure_steps() {
+Pace FrameAssembler::measure_pace() {
     std::vector<double> steps;
+    Pace pace;
     PerSide<std::bitset<joint_count>> seen;
     std::optional<double> frame_stamp;
     while (steps.size() < steps_to_measure && ahead_.size() < most_stamps_ahead && read_more()) {
@@ -75,6 +85,8 @@ std::vector<double> FrameAssembler::measure_steps() {
         if (frame_stamp && overlap(seen, rows.joints)) {
             if (rows.stamp > *frame_stamp) {
                 steps.push_back(rows.stamp - *frame_stamp);
+            } else if (!log_.has_whole_frames && rows.stamp == *frame_stamp && !agree(*ahead_.end()[-2], rows)) {
+                ++pace.ties;
             }
             seen = {};
             frame_stamp.reset();
@@ -84,7 +96,11 @@ std::vector<double> FrameAssembler::measure_steps() {
             seen[side] |= rows.joints[side];
         }
     }
-    return steps;
+    std::ranges::sort(steps);
+    pace.step = steps.empty() ? 0 : steps[steps.size() / 2];
+    pace.steps = steps.size();
+    pace.first_stamp = ahead_.empty() ? 0 : ahead_.front()->stamp;
+    return pace;
 }
 
 bool FrameAssembler::read_more() {
@@ -121,7 +137,7 @@ FrameAssembler::Rows FrameAssembler::take() {
 Time FrameAssembler::time_of(const StampedRows& rows) const {
     const auto time = to_time(rows.stamp, unit_);
     if (!time) {
-        fail("{}: line {}: {} is too large for a time in {}", log_.name, rows.line, rows.stamp,
+        fail("{}: {} {}: {} is too large for a time in {}", log_.name, log_.line_word, rows.line, rows.stamp,
              time_unit_titles[unit_]);
     }
     return *time;
@@ -144,15 +160,22 @@ StampedRows* FrameAssembler::next() {
     const Time time = time_of(*peek());
     if (frame_) {
         if (time < time_of(*frame_)) {
-            fail("{}: line {}: time goes back from {} to {}; sort the rows by time", log_.name, peek()->line,
-                 frame_->stamp, peek()->stamp);
+            fail("{}: {} {}: time goes back from {} to {}; sort the rows by time", log_.name, log_.line_word,
+                 peek()->line, frame_->stamp, peek()->stamp);
         }
         spares_.push_back(std::move(frame_));
     }
     frame_ = take();
     frame_->frame.time = time;
-    for (Time latest = time; peek() != nullptr && continues_frame(*peek(), time_of(*peek()) - latest);) {
-        latest = time_of(*peek());
+    for (Time latest = time; peek() != nullptr;) {
+        const Time next = time_of(*peek());
+        if (!continues_frame(*peek(), next - latest)) {
+            if (log_.has_whole_frames || next < time || next > latest || !agree(*frame_, *peek())) {
+                break;
+            }
+            has_dropped_repeats_ = true;
+        }
+        latest = std::max(latest, next);
         join(*frame_, *spares_.emplace_back(take()));
     }
     return frame_.get();

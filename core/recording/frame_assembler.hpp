@@ -18,6 +18,8 @@ struct StampedRows {
     /// Only what the rows give is filled in.
     Frame frame;
     PerSide<std::bitset<joint_count>> joints;
+    /// A pose for the whole hand, which its joints may be relative to.
+    PerSide<Location> anchors;
     PerSide<std::optional<bool>> active;
     std::optional<bool> focused;
     std::pair<Side, Joint> first_row;
@@ -35,6 +37,8 @@ public:
         /// Fills in an empty StampedRows, or returns false at the end.
         std::function<bool(StampedRows&)> read;
         TimeClues time;
+        /// What StampedRows::line counts.
+        std::string_view line_word = "line";
         /// Whether the log is known to give each frame one stamp.
         bool has_whole_frames = false;
     };
@@ -47,6 +51,8 @@ public:
     /// Whether the frame that next() gave is the last.
     bool is_at_end() { return peek() == nullptr; }
     TimeUnit time_unit() const { return unit_; }
+    /// Whether any rows so far were left out, because they only repeated their frame.
+    bool has_dropped_repeats() const { return has_dropped_repeats_; }
 
 private:
     using Rows = std::unique_ptr<StampedRows>;
@@ -54,7 +60,7 @@ private:
     bool read_more();
     const StampedRows* peek() { return !ahead_.empty() || read_more() ? ahead_.front().get() : nullptr; }
     Rows take();
-    std::vector<double> measure_steps();
+    Pace measure_pace();
     Time time_of(const StampedRows& rows) const;
     bool continues_frame(const StampedRows& rows, Time gap) const;
 
@@ -68,6 +74,7 @@ private:
     std::deque<Rows> ahead_;
     std::vector<Rows> spares_;
     bool has_ended_ = false;
+    bool has_dropped_repeats_ = false;
     Rows frame_;
 };
 

@@ -12,7 +12,8 @@ namespace handscope::hands_format {
 
 /// "HNDS".
 inline constexpr int application_id = 0x484E4453;
-inline constexpr int version = 1;
+/// The latest that we read. A file gets the earliest that holds its details, so that earlier releases open it too.
+inline constexpr int version = 2;
 
 inline constexpr const char* schema = R"(
 CREATE TABLE details(id INTEGER PRIMARY KEY CHECK (id = 0), json TEXT NOT NULL);
@@ -35,6 +36,7 @@ inline void store_details(SQLite::Database& database, const Details& details) {
     SQLite::Statement store{database, "INSERT OR REPLACE INTO details VALUES (0, ?)"};
     store.bind(1, details_to_json(details));
     store.exec();
+    database.exec(fmt::format("PRAGMA user_version = {}", has_inferences(details) ? 2 : 1));
 }
 
 } // namespace handscope::hands_format

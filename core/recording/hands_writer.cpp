@@ -16,8 +16,8 @@ public:
         connect(name, SQLite::OPEN_CREATE);
         // Nobody else sees the file yet, so there is nothing to roll back to.
         database_->exec(fmt::format("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; "
-                                    "PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                                    hands_format::application_id, hands_format::version, hands_format::schema));
+                                    "PRAGMA application_id = {}; PRAGMA user_version = 1; {}",
+                                    hands_format::application_id, hands_format::schema));
     }
 
     void connect(const std::string& name, int create = 0) {
@@ -27,7 +27,8 @@ public:
 
     /// A last small commit that syncs takes all that was written before to the disk with it.
     void sync_and_close() {
-        database_->exec(fmt::format("PRAGMA synchronous = FULL; PRAGMA user_version = {}", hands_format::version));
+        database_->exec(
+            fmt::format("PRAGMA synchronous = FULL; PRAGMA application_id = {}", hands_format::application_id));
         database_.reset();
     }
 

@@ -73,6 +73,10 @@ bool LengthUnitCheck::is_settled() const {
     return scales_.size() >= enough_hands || spans_.size() >= enough_hands;
 }
 
+std::optional<float> LengthUnitCheck::scale() const {
+    return scales_.empty() ? std::nullopt : std::optional{median(scales_)};
+}
+
 std::optional<std::string> LengthUnitCheck::objection() const {
     if (!scales_.empty()) {
         const float scale = median(scales_);

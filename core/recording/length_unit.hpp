@@ -17,13 +17,14 @@ class LengthUnitCheck {
 public:
     /// Call it for each frame until is_settled().
     void add(const Frame& frame);
+    void add(const Hand& hand);
     bool is_settled() const;
+    /// The hands' size against an average one, if they had bones enough.
+    std::optional<float> scale() const;
     /// Why the lengths so far are no metres, with the option to pass.
     std::optional<std::string> objection() const;
 
 private:
-    void add(const Hand& hand);
-
     /// Against an average hand, for each hand that had bones enough.
     std::vector<float> scales_;
     /// For each other hand, how far apart its farthest two joints are.

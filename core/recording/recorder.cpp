@@ -145,6 +145,9 @@ void Recorder::run() {
 
 void copy_frames(FrameReader& reader, Recorder& recorder, const Progress& progress,
                  const std::optional<Details>& own_details) {
+    if (const Unrecorded& unrecorded = reader.details().unrecorded; unrecorded != Unrecorded{}) {
+        recorder.set_details({.unrecorded = unrecorded});
+    }
     while (const Frame* frame = reader.next()) {
         recorder.add(*frame);
         if (recorder.frames() % 64 == 0 && progress) {

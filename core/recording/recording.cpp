@@ -140,6 +140,14 @@ bool Cursor::next(Time no_later_than) {
     return true;
 }
 
+std::optional<Frame> Cursor::frame_before() const {
+    if (index_ > 0) {
+        return frames_[index_ - 1];
+    }
+    Cursor earlier = *this;
+    return earlier.previous() ? std::optional{earlier.frame()} : std::nullopt;
+}
+
 bool Cursor::previous() {
     if (index_ == 0) {
         const auto found = fetch(chunk_ - 1, -1);

@@ -55,6 +55,7 @@ public:
     const Recording& recording() const { return *recording_; }
     /// Good until the cursor moves.
     const Frame& frame() const { return frames_[index_]; }
+    std::optional<Frame> frame_before() const;
 
     /// Orders frames as the recording does, even those of equal time.
     using Place = std::pair<std::size_t, std::size_t>;

@@ -13,12 +13,20 @@ constexpr EnumArray<TimeUnit, double> nanoseconds_in{{1e9, 1e6, 1e3, 1}};
 /// Microseconds allow less, since .NET's ticks would pass for a slow log.
 constexpr EnumArray<TimeUnit, std::pair<double, double>> usual_steps{{{{0, 0.9}, {4, 250}, {4e3, 8e4}, {4e6, 2.5e8}}}};
 
+/// In seconds, from 2010 to 2050. A log with an unusual pace still shows its unit if it counts from 1970.
+constexpr std::pair recent_unix_times{1.26e9, 2.53e9};
+constexpr double shortest_step_ns = 5e5;
+
 /// With fewer steps than this, the unit that a log states is not questioned.
 constexpr std::size_t enough_steps = 8;
 
 } // namespace
 
 TimeUnit infer_time_unit(const TimeClues& clues, const Pace& pace) {
+    if (pace.ties >= enough_steps && 10 * pace.ties > 7 * pace.steps) {
+        fail("frames with different poses share their time stamps, so either the clock is too coarse or two hands are "
+             "taken for one; pass --rate HZ, or name the column of sides with --layout");
+    }
     if (clues.chosen) {
         return *clues.chosen;
     }
@@ -36,11 +44,20 @@ TimeUnit infer_time_unit(const TimeClues& clues, const Pace& pace) {
         }
         return *clues.stated;
     }
-    if (!fits) {
-        fail("the unit of its times cannot be told from frames that are {:g} apart; pass --time-unit s, ms, us or ns",
+    if (fits) {
+        return *fitting;
+    }
+    const auto of_a_date = std::ranges::find_if(all_time_units, [&](TimeUnit unit) {
+        const double seconds = pace.first_stamp * nanoseconds_in[unit] / 1e9;
+        return seconds >= recent_unix_times.first && seconds <= recent_unix_times.second &&
+               pace.step * nanoseconds_in[unit] >= shortest_step_ns;
+    });
+    if (of_a_date == all_time_units.end()) {
+        fail("the unit of its times cannot be told from frames that are {:g} apart; pass --time-unit s, ms, us or ns, "
+             "or --rate HZ if they count frames",
              pace.step);
     }
-    return *fitting;
+    return *of_a_date;
 }
 
 std::optional<Time> to_time(double stamp, TimeUnit unit) {

@@ -19,6 +19,8 @@ struct Pace {
     double step = 0;
     std::size_t steps = 0;
     double first_stamp = 0;
+    /// How often a frame had the stamp of the one before it, and other poses.
+    std::size_t ties = 0;
 };
 
 /// The unit in which the stamps advance as a hand tracker's do. Throws an Error that names the choice if none does,

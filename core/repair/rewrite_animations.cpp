@@ -8,7 +8,6 @@
 namespace handscope {
 
 using gltf::elements;
-using gltf::Interpolation;
 using gltf::Json;
 
 namespace {
@@ -22,7 +21,7 @@ public:
     Clip(const gltf::Document& document, const Json& animation, const Model& model)
         : model_{model}, json_nodes_{document.json.at("nodes")}, tracks_{gltf::read_tracks(document, animation)} {}
 
-    const gltf::NodeTracks* tracks_of(NodeIndex node) const {
+    const NodeTracks* tracks_of(NodeIndex node) const {
         const auto found = model_.nodes[node].gltf_index ? tracks_.find(*model_.nodes[node].gltf_index) : tracks_.end();
         return found != tracks_.end() ? &found->second : nullptr;
     }
@@ -31,7 +30,7 @@ public:
     glm::mat4 along(const std::vector<NodeIndex>& path, float time) const {
         glm::mat4 matrix{1};
         for (const NodeIndex node : path) {
-            const gltf::NodeTracks* tracks = tracks_of(node);
+            const NodeTracks* tracks = tracks_of(node);
             matrix = (tracks != nullptr
                           ? to_matrix(
                                 tracks->at(time, gltf::local_transform(json_nodes_.at(*model_.nodes[node].gltf_index))))
@@ -44,7 +43,7 @@ public:
 private:
     const Model& model_;
     const Json& json_nodes_;
-    std::map<std::size_t, gltf::NodeTracks> tracks_;
+    std::map<std::size_t, NodeTracks> tracks_;
 };
 
 /// The source nodes between a node's carrier and its new parent's, on each side of their common ancestor.
@@ -79,7 +78,7 @@ Keys key_times(const Clip& clip, const Route& route) {
     bool are_steps = true;
     for (const auto& path : {route.down_to_node, route.down_to_parent}) {
         for (const NodeIndex node : path) {
-            const gltf::NodeTracks* tracks = clip.tracks_of(node);
+            const NodeTracks* tracks = clip.tracks_of(node);
             moving_nodes += tracks != nullptr ? 1 : 0;
             for (std::size_t i = 0; tracks != nullptr && i < tracks->tracks.size(); ++i) {
                 if (const auto& track = tracks->tracks[i]) {
@@ -124,7 +123,7 @@ glm::vec4 part_of(const Transform& transform, std::size_t path) {
 
 /// Adds a channel for each path that was animated before or that leaves the new rest pose.
 void add_channels(gltf::Document& document, Json& animation, std::size_t node, const Keys& keys,
-                  const std::vector<Transform>& samples, const Transform& rest, const gltf::NodeTracks* old_tracks) {
+                  const std::vector<Transform>& samples, const Transform& rest, const NodeTracks* old_tracks) {
     std::optional<std::size_t> input;
     for (std::size_t path = 0; path < gltf::transform_paths.size(); ++path) {
         const std::size_t width = path == 1 ? 4 : 3;

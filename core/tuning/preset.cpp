@@ -145,9 +145,7 @@ Preset preset_from_json(std::string_view text) {
 }
 
 bool is_preset_file(const std::filesystem::path& path) {
-    std::string start(largest_file, ' ');
-    std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start));
-    return start.contains(format_name);
+    return read_start(path, largest_file).contains(format_name);
 }
 
 Preset read_preset(const std::filesystem::path& path) {

@@ -216,7 +216,7 @@ TEST(Csv, DerivesAMissingPalmAndFlagsAndSaysSoThroughEveryFormat) {
     EXPECT_EQ(hand.joints[Joint::ring_tip].flags.bits, 5);
     convert(bare, scratch / "a.hands");
     convert(scratch / "a.hands", scratch / "b.csv");
-    EXPECT_THAT(details_of(scratch / "b.csv").derived.values, testing::Each(true));
+    EXPECT_EQ(details_of(scratch / "b.csv").derived, (EnumArray<Derived, bool>{{true, true, true, true}}));
 }
 
 TEST(Csv, ConvertsUnitsAndUnitysAxes) {

@@ -1,7 +1,6 @@
-#include "core/hand/anatomy.hpp"
-#include "core/health/comparison.hpp"
 #include "core/sim/simulator.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/health.hpp"
 #include "tests/support/recordings.hpp"
 
 #include <gmock/gmock.h>
@@ -13,23 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using enum FaultCode;
-
-HealthReport report_on(const Chunk& frames) {
-    HealthMonitor monitor;
-    for (const Frame& frame : frames) {
-        monitor.add(frame);
-    }
-    return monitor.report();
-}
-
-std::string listed(const std::vector<HandFinding>& findings) {
-    std::string text;
-    for (const HandFinding& finding : findings) {
-        text += fmt::format("\n{} {} {:.2f}-{:.2f}: {}", fault_code_names[finding.code], hand_name(finding.side),
-                            to_seconds(finding.start()), to_seconds(finding.end()), finding.message);
-    }
-    return text;
-}
 
 /// One frame of a fault in the making.
 struct Site {
@@ -169,14 +151,8 @@ void inject_and_find(Chunk frames, const Injection& injection, std::mt19937& ran
     const auto below = [&](std::size_t count) { return random() % count; };
     const bool takes_time = injection.code == frozen || injection.code == jitter || injection.code == frame_gap;
     const Time length = takes_time || below(2) == 0 ? 900ms : 60ms;
-    // Mirroring a whole recording makes the other hand's.
     if (below(2) == 0) {
-        for (Frame& frame : frames) {
-            std::swap(frame.hands[Side::left], frame.hands[Side::right]);
-            for (JointSample& sample : std::views::join(frame.hands | std::views::transform(&Hand::joints))) {
-                sample.pose = mirrored(sample.pose);
-            }
-        }
+        mirror(frames);
     }
     Side side{};
     std::span<Frame> span;
@@ -282,6 +258,7 @@ TEST(HealthMonitor, RepeatsRecentringAndAFastHandAreNoFaults) {
         for (Hand& hand : frames[index].hands) {
             for (JointSample& sample : hand.joints) {
                 sample.pose.position += recentred + glm::vec3{0, 0, 30 * seconds * seconds};
+                sample.linear_velocity.z += index < 140 ? 60 * seconds : 0;
             }
         }
         frames[index].hands = index < 60 && index % 4 != 0 ? frames[index - 1].hands : frames[index].hands;

@@ -253,7 +253,7 @@ TEST(Store, RefusesWhatItCannotReadByName) {
         SQLite::Database{to_utf8(scratch / name), SQLite::OPEN_READWRITE}.exec(sql);
         return refusal(name);
     };
-    EXPECT_THAT(changed("new.hands", "PRAGMA user_version = 2"), HasSubstr("new.hands: format version 2 is newer"));
+    EXPECT_THAT(changed("new.hands", "PRAGMA user_version = 3"), HasSubstr("new.hands: format version 3 is newer"));
     EXPECT_THAT(changed("other.hands", "PRAGMA application_id = 5"), HasSubstr("not a Handscope recording"));
     EXPECT_THAT(changed("ruined.hands", "UPDATE chunks SET data = ''"), HasSubstr("ruined.hands: the file is damaged"));
     EXPECT_THAT(changed("view.hands", "DROP TABLE chunks; CREATE VIEW chunks AS WITH RECURSIVE r(id) AS (SELECT 0 "

@@ -6,6 +6,7 @@ Corpus and failing inputs stay in build/fuzz/READER. To replay one, run ../fuzz 
 import contextlib
 import json
 import os
+import random
 import shutil
 import signal
 import sqlite3
@@ -13,7 +14,9 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
+from generated_logs import Clip, Style, write_log
 from generated_rigs import decorated, foreign, hand
 from harness import ROOT, report, run
 
@@ -49,7 +52,39 @@ def simulate(path, seconds):
     return path
 
 
+def seed_logs(corpus, data, *containers):
+    clip = Clip.read(data / "recordings/leap-two-hands-open.csv").part(slice(100, 104))
+    styles = (Style.at_random(random.Random(seed), ["right"]) for seed in range(60))
+    for index, style in enumerate(style for style in styles if style.container in containers):
+        write_log(style, clip, corpus / f"log-{index}")
+
+
+def seed_array(corpus, data):
+    seed_logs(corpus, data, "npy", "npz")
+    hands = np.load(data / "field/mediapipe/right_hand.npy")[:3]
+    np.save(corpus / "fortran", np.asfortranarray(hands.astype(">f4")))
+    np.save(corpus / "fields", np.array(list(enumerate(hands)), dtype=[("t", "i4"), ("left", "f2", (21, 3))]))
+    np.savez(corpus / "stored", hands=hands, fps=30, hand="Right")
+
+
+def seed_layout(corpus, data):
+    clip = Clip.read(data / "recordings/leap-pinch-single.csv").part(slice(0, 4))
+    log = write_log(Style(rotation="none", sides=("right",), spelling="21"), clip, corpus.parent / "log")
+    names = log.read_text().split("\n")[0].split(",")
+    roles = ["time", "ignore", "left.wrist.px", "head.qw", "joint", "second.side", "right.index_tip.m00", "flags"]
+    start = {"format": "handscope-layout", "version": 1, "units": "mm", "axes": "ovr", "joint_order": "mano"}
+    for shift in range(4):
+        columns = dict(zip(names[shift::3], roles, strict=False))
+        (corpus / f"shift-{shift}").write_text(json.dumps(start | {"rate_hz": 30, "hand": "left", "columns": columns}))
+
+
+def seed_animation(corpus, data):
+    decorated(hand(100)).write(corpus / "plain")
+    decorated(foreign(hand(100), on_a_body=True)).write(corpus / "body")
+
+
 def seed_csv(corpus, data):
+    seed_logs(corpus, data, "csv")
     ours = simulate(corpus.parent / "seed.csv", 0.03).read_text().splitlines()
     real = (data / "recordings/leap-pinch-single.csv").read_text().splitlines()
     (corpus / "ours").write_text("\n".join(ours[:4] + ours[52:56]))
@@ -59,7 +94,9 @@ def seed_csv(corpus, data):
     (corpus / "wide").write_text("\n".join(real[:3]).replace(",", "\t"), "utf-16")
 
 
-def seed_iwer(corpus, data):
+def seed_json(corpus, data):
+    seed_logs(corpus, data, "json", "jsonl")
+    shutil.copy(data / "field/mrtk-poses/ArticulatedHandPose_Grab.json", corpus)
     capture = json.loads((data / "recordings/quest-iwer-capture.json").read_text())
     for first in (0, len(capture["frames"]) // 2):
         (corpus / f"from-{first}").write_text(json.dumps(capture | {"frames": capture["frames"][first : first + 2]}))
@@ -97,7 +134,10 @@ SEEDS = {
     "gltf": seed_gltf,
     "map": seed_map,
     "csv": seed_csv,
-    "iwer": seed_iwer,
+    "json": seed_json,
+    "array": seed_array,
+    "layout": seed_layout,
+    "animation": seed_animation,
     "hands": seed_hands,
     "chunk": seed_chunk,
     "preset": seed_preset,

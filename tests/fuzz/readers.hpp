@@ -9,7 +9,9 @@ namespace handscope::fuzz {
 
 void read_gltf(const std::filesystem::path& file);
 void read_map(const std::filesystem::path& file);
-void read_frames(const std::filesystem::path& file);
+void read_log(const std::filesystem::path& file);
+void read_layout_file(const std::filesystem::path& file);
+void read_model_animation(const std::filesystem::path& file);
 void read_hands(const std::filesystem::path& file);
 void read_chunk(const std::filesystem::path& file);
 void read_preset_file(const std::filesystem::path& file);

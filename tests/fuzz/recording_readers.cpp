@@ -1,6 +1,10 @@
 #include "core/pinch/pinch_log.hpp"
 #include "core/recording/chunk_codec.hpp"
 #include "tests/fuzz/readers.hpp"
+#include "core/health/monitor.hpp"
+#include "core/logs/layout_file.hpp"
+#include "core/logs/preview.hpp"
+#include "core/retarget/animation_reader.hpp"
 
 #include <zstd.h>
 
@@ -20,18 +24,43 @@ void expect_round_trip(const Chunk& frames) {
     expect(std::ranges::equal(codec.encode(again), packed));
 }
 
-} // namespace
-
-void read_frames(const std::filesystem::path& file) {
-    const auto reader = open_reader(file);
+void read_frames(const std::filesystem::path& file, const ImportOptions& options = {}) {
+    // An animation or an archive can be small and still last for hours.
+    constexpr int most_frames = 2000;
+    const auto reader = open_reader(file, options);
     PinchLog log{{}};
+    const auto health = std::make_unique<HealthMonitor>(reader->details().unrecorded);
     Time latest{};
-    while (const Frame* frame = reader->next()) {
+    for (int count = 0; const Frame* frame = count < most_frames ? reader->next() : nullptr; ++count) {
         expect(frame->time >= std::exchange(latest, frame->time));
         expect(reader->progress() >= 0 && reader->progress() <= 1);
         log.add(*frame);
+        health->add(*frame);
     }
+    health->report();
     details_to_json(reader->details());
+}
+
+} // namespace
+
+void read_log(const std::filesystem::path& file) {
+    try {
+        read_frames(file, {.takes_any_size = true});
+    } catch (const UnclearLog&) {
+        preview_log(file, {.rate = 30, .hand = Side::right});
+    }
+}
+
+void read_layout_file(const std::filesystem::path& file) {
+    const ImportOptions options = with_layout({}, file);
+    write_file("again.json", layout_to_json(options), Overwrite::yes);
+    expect_no_refusal([&] { expect(with_layout({}, "again.json") == options); });
+    // The seeds put it there.
+    read_frames("log.csv", options);
+}
+
+void read_model_animation(const std::filesystem::path& file) {
+    read_frames(file, {.read_animation = read_animation});
 }
 
 void read_hands(const std::filesystem::path& file) {

@@ -50,4 +50,21 @@ private:
     std::uint32_t bits_ = 0;
 };
 
+/// The wrist is its own.
+inline constexpr PerJoint<Joint> parents = [] {
+    PerJoint<Joint> table;
+    for (const Joint joint : all_joints) {
+        table[joint] = parent_of(joint).value_or(joint);
+    }
+    return table;
+}();
+
+inline constexpr JointSet metacarpals{Joint::thumb_metacarpal, Joint::index_metacarpal, Joint::middle_metacarpal,
+                                      Joint::ring_metacarpal, Joint::little_metacarpal};
+inline constexpr JointSet knuckles{Joint::index_proximal, Joint::middle_proximal, Joint::ring_proximal,
+                                   Joint::little_proximal};
+inline constexpr JointSet tips{Joint::thumb_tip, Joint::index_tip, Joint::middle_tip, Joint::ring_tip,
+                               Joint::little_tip};
+inline constexpr JointSet digit_joints = ~JointSet{Joint::palm, Joint::wrist};
+
 } // namespace handscope

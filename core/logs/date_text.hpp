@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace handscope::logs {
+
+/// The seconds since 1970 of a date with its year first, and else since the midnight before a time of day. The order
+/// of day and month need not be known, since a reader can count midnights.
+std::optional<double> parse_date(std::string_view text);
+
+} // namespace handscope::logs
