@@ -21,12 +21,11 @@ void prepend(std::string& list, const std::string& entry, std::string_view other
 }
 
 Installation find_installation() {
-    const auto resolved = [](const fs::path& path) { return real_path(path).value_or(normal_path(path)); };
-    const fs::path folder = resolved(platform::executable_path()).parent_path();
+    const fs::path folder = real_or_normal_path(platform::executable_path()).parent_path();
     const fs::path libraries = folder.parent_path() / "lib" / "handscope";
     for (const fs::path& layer : {folder / "layer", libraries / "layer"}) {
         if (fs::exists(normal_path(layer / manifests_folder / "watch.json"))) {
-            return {layer, {resolved(libraries), resolved(folder / ".." / ".." / ".deps")}};
+            return {layer, {real_or_normal_path(libraries), real_or_normal_path(folder / ".." / ".." / ".deps")}};
         }
     }
     fail("the OpenXR layer is neither in {} nor in {}; install Handscope again", to_utf8(folder / "layer"),

@@ -1,5 +1,6 @@
 #include "app/attach/environment.hpp"
 #include "core/base/files.hpp"
+#include "core/base/paths.hpp"
 
 #include <fmt/ranges.h>
 
@@ -15,12 +16,6 @@ constexpr std::array search_paths{
     "LD_LIBRARY_PATH", "VK_DRIVER_FILES",   "VK_ICD_FILENAMES",   "VK_ADD_DRIVER_FILES",
     "VK_LAYER_PATH",   "VK_ADD_LAYER_PATH", "LIBGL_DRIVERS_PATH", "__EGL_VENDOR_LIBRARY_DIRS"};
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-    std::error_code unreadable;
-    const fs::path real = fs::weakly_canonical(path, unreadable);
-    return std::ranges::mismatch(folder, real).in1 == folder.end();
-}
-
 void remove_toolchain(Environment& environment, const Installation& installation) {
     for (const char* name : search_paths) {
         const auto variable = environment.find(name);
@@ -31,7 +26,7 @@ void remove_toolchain(Environment& environment, const Installation& installation
             std::views::split(variable->second, list_separator) | std::ranges::to<std::vector<std::string>>();
         const auto is_ours = [&](const std::string& entry) {
             return std::ranges::any_of(installation.toolchain, [&](const fs::path& folder) {
-                return is_within(path_from_utf8(entry), folder);
+                return !entry.empty() && lies_under(real_or_normal_path(path_from_utf8(entry)), folder);
             });
         };
         if (std::erase_if(entries, is_ours) > 0) {

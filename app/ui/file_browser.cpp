@@ -21,7 +21,7 @@ void FileBrowser::open(platform::FileQuestion question) {
 
 void FileBrowser::enter(const fs::path& folder) {
     std::error_code unreadable;
-    folder_ = real_path(folder).value_or(normal_path(folder));
+    folder_ = real_or_normal_path(folder);
     to_replace_.clear();
     entries_.clear();
     for (fs::directory_iterator entry{folder_, unreadable}; !unreadable && entry != fs::directory_iterator{};

@@ -75,7 +75,9 @@ void draw_connect_button(Context& context) {
     if (!has_not_asked && !has_given_up) {
         return;
     }
-    if (button(has_given_up ? "Reconnect" : "Use live hands")) {
+    if (button(!has_given_up                   ? "Use live hands"
+               : runtime->interruption.empty() ? "Try again###Reconnect"
+                                               : "Reconnect")) {
         context.ask(intent::PreferLive{});
     }
     tooltip("Connects to the active OpenXR runtime, which starts it if it is not running.");

@@ -21,8 +21,14 @@ void sleep_until(Clock::time_point time) {
         own_handle(CreateWaitableTimerExW(nullptr, nullptr, CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS));
     // A negative time counts from now.
     const LARGE_INTEGER due{.QuadPart = std::chrono::floor<TimerTicks>(Clock::now() - time).count()};
-    if (due.QuadPart < 0 && SetWaitableTimer(timer.get(), &due, 0, nullptr, nullptr, FALSE) != FALSE) {
+    if (due.QuadPart >= 0) {
+        return;
+    }
+    if (SetWaitableTimer(timer.get(), &due, 0, nullptr, nullptr, FALSE) != FALSE) {
         WaitForSingleObject(timer.get(), INFINITE);
+    } else {
+        // Windows 10 before 1803 has no such timer.
+        Sleep(static_cast<DWORD>(std::chrono::ceil<std::chrono::milliseconds>(TimerTicks{-due.QuadPart}).count()));
     }
 }
 

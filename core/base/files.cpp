@@ -137,7 +137,7 @@ void AtomicFile::put_in_place() {
         fs::rename(partial_, path_, error);
         if (error == std::errc::permission_denied) {
             // Windows replaces no file that is open.
-            fail("{}: cannot replace it: it is read-only, or open in another program or window", to_utf8(path_));
+            fail("{}: cannot replace it: it is protected, or open in another program or window", to_utf8(path_));
         }
     }
     check(error);

@@ -1,7 +1,5 @@
 #include "core/base/paths.hpp"
 
-#include <algorithm>
-
 namespace handscope {
 
 namespace fs = std::filesystem;
@@ -12,10 +10,8 @@ std::vector<fs::path> parts_of(const fs::path& path) {
     return parts;
 }
 
-bool lies_under(const fs::path& path, const fs::path& folder) {
-    const std::vector<fs::path> parts = parts_of(path);
-    const std::vector<fs::path> start = parts_of(folder);
-    return std::ranges::mismatch(start, parts).in1 == start.end();
+bool is_same_name(const fs::path& one, const fs::path& other) {
+    return one == other;
 }
 
 fs::path absolute_path(const fs::path& path) {

@@ -2,7 +2,6 @@
 
 #include "core/base/windows_handle.hpp"
 
-#include <algorithm>
 #include <ranges>
 
 namespace handscope {
@@ -21,11 +20,11 @@ WindowsHandle open_to_ask(const fs::path& path, DWORD flags) {
                                   FILE_FLAG_BACKUP_SEMANTICS | flags, nullptr));
 }
 
+} // namespace
+
 bool is_same_name(const fs::path& one, const fs::path& other) {
     return CompareStringOrdinal(one.c_str(), -1, other.c_str(), -1, TRUE) == CSTR_EQUAL;
 }
-
-} // namespace
 
 std::vector<fs::path> parts_of(const fs::path& path) {
     const std::wstring text = fs::path{path}.make_preferred();
@@ -55,12 +54,6 @@ std::vector<fs::path> parts_of(const fs::path& path) {
         parts = {root};
     }
     return parts;
-}
-
-bool lies_under(const fs::path& path, const fs::path& folder) {
-    const std::vector<fs::path> parts = parts_of(path);
-    const std::vector<fs::path> start = parts_of(folder);
-    return std::ranges::mismatch(start, parts, is_same_name).in1 == start.end();
 }
 
 fs::path absolute_path(const fs::path& path) {

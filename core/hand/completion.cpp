@@ -48,23 +48,67 @@ void set_position(JointSample& joint, const glm::vec3& position, std::uint8_t bi
     }
 }
 
-/// The quaternion of the axes whose +X is `hinge` and whose -Z is `along`. Both are unit vectors, square to each other.
-void set_orientation(JointSample& joint, const glm::vec3& hinge, const glm::vec3& along, std::uint8_t bits) {
-    if (bits != 0 && std::isfinite(hinge.x)) {
-        joint.pose.orientation = glm::quat_cast(glm::mat3{hinge, glm::cross(hinge, along), -along});
-        joint.flags.bits |= static_cast<std::uint8_t>(bits >> 1U);
-    }
-}
+/// One value for each joint, padded to whole vector registers. The loops over these have no branches, so that the
+/// compiler does several joints at once.
+using Lanes = std::array<float, 28>;
 
-glm::vec3 square_to(const glm::vec3& direction, const glm::vec3& v) {
-    return glm::normalize(v - glm::dot(v, direction) * direction);
+struct VectorLanes {
+    Lanes x{};
+    Lanes y{};
+    Lanes z{};
+
+    glm::vec3 operator[](std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+    void set(std::size_t lane, const glm::vec3& v) {
+        x[lane] = v.x;
+        y[lane] = v.y;
+        z[lane] = v.z;
+    }
+    void normalize() {
+        for (std::size_t lane = 0; lane < x.size(); ++lane) {
+            const float factor = 1 / std::sqrt(x[lane] * x[lane] + y[lane] * y[lane] + z[lane] * z[lane]);
+            x[lane] *= factor;
+            y[lane] *= factor;
+            z[lane] *= factor;
+        }
+    }
+};
+
+/// The quaternions, as x, y, z and w, whose -Z is `along` and whose +X is as near to `hinges` as that allows.
+std::array<Lanes, 4> orientations_of(const VectorLanes& along, VectorLanes hinges) {
+    for (std::size_t lane = 0; lane < Lanes{}.size(); ++lane) {
+        hinges.set(lane, hinges[lane] - glm::dot(hinges[lane], along[lane]) * along[lane]);
+    }
+    hinges.normalize();
+    std::array<Lanes, 4> turns;
+    for (std::size_t lane = 0; lane < Lanes{}.size(); ++lane) {
+        const glm::vec3 x = hinges[lane];
+        const glm::vec3 z = -along[lane];
+        const glm::vec3 y = glm::cross(z, x);
+        // Each row of the sum is the quaternion times one of its own numbers. With matching signs, they cannot cancel.
+        glm::vec3 axis{y.z - z.y, z.x - x.z, x.y - y.x};
+        const glm::vec3 first = axis;
+        const float sign_x = std::copysign(1.0F, axis.x);
+        axis += sign_x * glm::vec3{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z};
+        const float sign_y = std::copysign(1.0F, axis.y);
+        axis += sign_y * glm::vec3{x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y};
+        const float sign_z = std::copysign(1.0F, axis.z);
+        axis += sign_z * glm::vec3{z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z};
+        const float w = 1 + x.x + y.y + z.z + glm::dot(first, {sign_x, sign_y, sign_z});
+        const float factor = 1 / std::sqrt(glm::dot(axis, axis) + w * w);
+        turns[0][lane] = axis.x * factor;
+        turns[1][lane] = axis.y * factor;
+        turns[2][lane] = axis.z * factor;
+        turns[3][lane] = w * factor;
+    }
+    return turns;
 }
 
 /// The axis that a digit bends about where it is bent, and the usual one where it is straight.
-glm::vec3 hinge_of(const glm::vec3& usual, const std::array<glm::vec3, 3>& bones) {
+glm::vec3 hinge_of(const glm::vec3& usual, const VectorLanes& bones, std::size_t first) {
     constexpr float trust_in_usual = 0.4F;
     glm::vec3 hinge = trust_in_usual * usual;
-    for (const glm::vec3& bend : {glm::cross(bones[1], bones[0]), glm::cross(bones[2], bones[1])}) {
+    for (const std::size_t bone : {first, first + 1}) {
+        const glm::vec3 bend = glm::cross(bones[bone + 1], bones[bone]);
         // Either way round, since a digit can also bend backwards.
         if (const float match = glm::dot(bend, usual); std::isfinite(match)) {
             hinge += match * bend;
@@ -72,6 +116,17 @@ glm::vec3 hinge_of(const glm::vec3& usual, const std::array<glm::vec3, 3>& bones
     }
     return hinge;
 }
+
+/// The two joints that each joint's -Z runs between.
+constexpr auto bone_ends = [] {
+    PerJoint<std::pair<Joint, Joint>> ends;
+    for (const Joint joint : digit_joints) {
+        ends[joint] = is_tip(joint) ? std::pair{parents[joint], joint} : std::pair{joint, *child_of(joint)};
+    }
+    ends[Joint::palm] = ends[Joint::middle_metacarpal];
+    ends[Joint::wrist] = {Joint::wrist, Joint::middle_proximal};
+    return ends;
+}();
 
 } // namespace
 
@@ -122,38 +177,42 @@ void HandCompleter::place_tips(Hand& hand) const {
 void HandCompleter::turn_joints(Hand& hand, Side side) const {
     JointPositions at;
     for (const Joint joint : all_joints) {
-        at[joint] = hand.joints[joint].has_position() ? hand.joints[joint].pose.position : glm::vec3{NAN};
+        at[joint] =
+            hand.joints[joint].flags.has(Flag::position_valid) ? hand.joints[joint].pose.position : glm::vec3{NAN};
     }
+    VectorLanes along;
+    for (const Joint joint : all_joints) {
+        along.set(std::to_underlying(joint), at[bone_ends[joint].second] - at[bone_ends[joint].first]);
+    }
+    along.normalize();
     const PalmAxes palm = palm_axes(at, side);
-    const std::uint8_t palm_bits = shared_bits(hand, spanning_knuckles | JointSet{Joint::middle_metacarpal});
     const glm::vec3 straight_hinge = usual_hinge(palm, Digit::middle, side);
-    const auto turn = [&](Joint joint, const glm::vec3& hinge, const glm::vec3& along, Joint end) {
-        if (unrecorded_.orientations.has(joint)) {
-            set_orientation(hand.joints[joint], square_to(along, hinge), along,
-                            palm_bits & hand.joints[joint].flags.bits & hand.joints[end].flags.bits);
-        }
-    };
-    turn(Joint::wrist, straight_hinge, glm::normalize(at[Joint::middle_proximal] - at[Joint::wrist]), Joint::wrist);
-    turn(Joint::palm, straight_hinge, palm.forward, Joint::palm);
+    VectorLanes hinges;
+    hinges.x.fill(straight_hinge.x);
+    hinges.y.fill(straight_hinge.y);
+    hinges.z.fill(straight_hinge.z);
     for (const Digit digit : all_digits) {
-        const auto joints = joints_of(digit).last<4>();
-        if (digit != Digit::thumb) {
-            const Joint base = parents[joints[0]];
-            turn(base, straight_hinge, glm::normalize(at[joints[0]] - at[base]), joints[0]);
+        const std::size_t first = std::to_underlying(joints_of(digit).last<4>().front());
+        const glm::vec3 hinge = hinge_of(usual_hinge(palm, digit, side), along, first);
+        for (std::size_t lane = first; lane < first + 4; ++lane) {
+            hinges.set(lane, hinge);
         }
-        std::array<glm::vec3, 3> bones{};
-        for (std::size_t index = 0; index < bones.size(); ++index) {
-            bones[index] = glm::normalize(at[joints[index + 1]] - at[joints[index]]);
+    }
+    const auto [x, y, z, w] = orientations_of(along, hinges);
+    const std::uint8_t palm_bits = shared_bits(hand, spanning_knuckles | JointSet{Joint::middle_metacarpal});
+    for (const Joint joint : unrecorded_.orientations) {
+        if (const std::size_t lane = std::to_underlying(joint); !std::isnan(w[lane])) {
+            JointSample& sample = hand.joints[joint];
+            sample.pose.orientation = glm::quat::wxyz(w[lane], x[lane], y[lane], z[lane]);
+            const auto bits = palm_bits & sample.flags.bits & hand.joints[bone_ends[joint].second].flags.bits;
+            sample.flags.bits |= static_cast<std::uint8_t>(bits >> 1U);
         }
-        const glm::vec3 hinge = hinge_of(usual_hinge(palm, digit, side), bones);
-        for (std::size_t index = 0; index < bones.size(); ++index) {
-            turn(joints[index], hinge, bones[index], joints[index + 1]);
-        }
-        JointSample& tip = hand.joints[joints[3]];
-        if (unrecorded_.orientations.has(joints[3]) && tip.has_position()) {
-            const JointSample& distal = hand.joints[joints[2]];
-            tip.pose.orientation = distal.pose.orientation;
-            tip.flags.bits |= static_cast<std::uint8_t>(distal.flags.bits & tip.flags.bits >> 1U & ~position_bits);
+    }
+    // A tip has no bone of its own.
+    for (const Joint tip : unrecorded_.orientations& tips) {
+        if (const JointSample& distal = hand.joints[parents[tip]];
+            !unrecorded_.orientations.has(parents[tip]) && distal.has_orientation()) {
+            hand.joints[tip].pose.orientation = distal.pose.orientation;
         }
     }
 }

@@ -69,8 +69,11 @@ void HeadCouplingCheck::judge(FaultLog& log) {
     const bool moves_with_the_head = s.hand_fixed > most_following * s.fixed_fixed;
     if (explained > limit * limit * (s.hand_hand - explained) && std::abs(lag) > shortest_lag_s &&
         !moves_with_the_head) {
+        // Samples that are under half a second apart say much the same.
+        const float doubt = std::sqrt(std::max(s.hand_hand - explained, 0.0F) / s.jerk_jerk / (s.turning / 10));
         // The estimate that has seen the most is the one to report.
-        log.raise({Symptom::head_coupled, JointSet::all(), 1000 * std::abs(lag), 0, s.turning, turning_since_});
+        log.raise(
+            {Symptom::head_coupled, JointSet::all(), 1000 * std::abs(lag), 1000 * doubt, s.turning, turning_since_});
     } else if (2 * explained < limit * limit * (s.hand_hand - explained)) {
         turning_since_.reset();
     }

@@ -64,6 +64,7 @@ void HealthMonitor::check_pace(const Frame& frame, Time step) {
 
 void HealthMonitor::check_hand(const Frame& frame, Side side, std::int64_t weight) {
     Watch& watch = hands_[side];
+    const JointSet swapped_before = watch.swaps.swapped();
     const Hand& hand =
         watch.swaps.check(frame.time, frame.hands[side], unrecorded_, watch.stale, watch.reading.scale, watch.log);
     read_hand(hand, frame.focused, unrecorded_, watch.reading, watch.log);

@@ -24,13 +24,13 @@ void VelocityCheck::Account::add(const glm::vec3& velocity, float seconds) {
 
 void VelocityCheck::Account::close(const glm::vec3& real, float noise) {
     promised_path += glm::length(promised);
-    real_path += glm::length(real);
+    moved_path += glm::length(real);
     error += std::max(glm::distance(real, promised) - noise, 0.0F);
     promised = {};
 }
 
 float VelocityCheck::Account::excess(float least_path) const {
-    const float path = std::max(promised_path, real_path);
+    const float path = std::max(promised_path, moved_path);
     return path > least_path ? error / (largest_error_share * path) : 0;
 }
 
@@ -64,7 +64,7 @@ void VelocityCheck::judge(Time now, float scale, FaultLog& log) const {
     const auto raise = [&](Symptom symptom, Joint joint, const Account& account, float excess) {
         if (excess > 1) {
             log.raise(
-                {symptom, {joint}, account.promised_path / seconds, account.real_path / seconds, excess, started_});
+                {symptom, {joint}, account.promised_path / seconds, account.moved_path / seconds, excess, started_});
         }
     };
     // Some runtimes give every joint the hand's velocity, so a finger counts only where the hand's is wrong too.

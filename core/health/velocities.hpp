@@ -18,7 +18,7 @@ private:
         glm::vec3 last_velocity{0};
         /// Added over the stretches.
         float promised_path = 0;
-        float real_path = 0;
+        float moved_path = 0;
         float error = 0;
 
         void add(const glm::vec3& velocity, float seconds);

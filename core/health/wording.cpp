@@ -76,7 +76,9 @@ Wording wording_of(Symptom symptom) {
         return {jump, "The hand pops {value:.0f} mm aside and is back after {expected:.0f} ms", ignore_teleports};
     case Symptom::head_coupled:
         return {
-            head_coupled, "The hand swims when the head turns, as if the head's pose lagged by about {value:.0f} ms",
+            head_coupled,
+            "The hand swims when the head turns, as if the head's pose lagged by about {value:.0f} ms, give or take "
+            "{expected:.0f}",
             "The hand is placed with a head pose from another moment than the camera's picture. Locate both for the "
             "same time, or report it to the runtime's makers."};
     case Symptom::linear_velocity:

@@ -60,6 +60,15 @@ bool holds_only_materials(const std::string& reference) {
     return std::ranges::contains(extensions, extension_of(path_from_utf8(reference)));
 }
 
+/// The root of a BVH file is a bone like the rest, where that of any other file is its scene.
+void put_under_a_scene(Model& model) {
+    for (Node& node : model.nodes) {
+        node.parent = node.parent ? *node.parent + 1 : 0;
+        node.is_bone = true;
+    }
+    model.nodes.insert(model.nodes.begin(), {.name = "Scene"});
+}
+
 Model import_other(const std::filesystem::path& path, const ModelFolder& folder, const ModelImport& options) {
     const std::string name = to_utf8(folder.own() / path.filename());
     AssimpRequests requests;
@@ -78,6 +87,9 @@ Model import_other(const std::filesystem::path& path, const ModelFolder& folder,
         }
     }
     Model model = convert_scene(checked(scene, importer), folder, options.pixels);
+    if (extension_of(path) == ".bvh" && model.meshes.empty()) {
+        put_under_a_scene(model);
+    }
     add_animations(*scene, options.reads_keyframes, model);
     for (const std::string& reference : requests.refused) {
         model.notes.push_back(fmt::format("Materials are missing: {}", ModelFolder::refusal(reference)));

@@ -40,7 +40,8 @@ public:
             offset_ = 0;
         }
         if (!file_) {
-            fail("the array {} cannot be unpacked: {}", printable(name()), zip_strerror(archive_.get()));
+            fail("the array {} cannot be unpacked: {}", printable(name()),
+                 zip_error_strerror(zip_get_error(archive_.get())));
         }
         for (std::array<char, 8192> skipped; offset_ < offset;) {
             read_next(std::span{skipped}.first(std::min<std::uintmax_t>(skipped.size(), offset - offset_)));
@@ -75,8 +76,11 @@ std::vector<std::unique_ptr<ArrayBytes>> open_arrays(const std::filesystem::path
         arrays.push_back(std::make_unique<PlainArray>(path));
         return arrays;
     }
-    zip_t* const opened = zip_open(to_utf8(path).c_str(), ZIP_RDONLY, nullptr);
+    // Not zip_open() or zip_strerror(): Assimp exports other functions under those names, and the linker may pick them.
+    zip_source_t* const source = zip_source_file_create(to_utf8(path).c_str(), 0, -1, nullptr);
+    zip_t* const opened = source != nullptr ? zip_open_from_source(source, ZIP_RDONLY, nullptr) : nullptr;
     if (opened == nullptr) {
+        zip_source_free(source);
         fail("this zip archive is damaged or cut off");
     }
     const std::shared_ptr<zip_t> archive{opened, zip_discard};

@@ -82,9 +82,9 @@ void JointCells::read_pose(const Table& table, bool is_literal, Location& locati
     }
 }
 
-void JointCells::read(const Table& table, bool is_literal, JointSample& sample) const {
+[[gnu::flatten]] void JointCells::read(const Table& table, bool is_literal, JointSample& sample) const {
     read_pose(table, is_literal, sample);
-    if (std::array<float, 1> radius{}; read_numbers(table, Field::radius, is_literal, radius)) {
+    if (std::array<float, 1> radius{}; has(Field::radius) && read_numbers(table, Field::radius, is_literal, radius)) {
         sample.reported_radius = radius[0];
     }
     if (has_rare_values_) {
@@ -92,7 +92,7 @@ void JointCells::read(const Table& table, bool is_literal, JointSample& sample) 
     }
 }
 
-void JointCells::read_rare_values(const Table& table, JointSample& sample) const {
+[[gnu::noinline]] void JointCells::read_rare_values(const Table& table, JointSample& sample) const {
     if (std::array<float, 3> v{}; read_numbers(table, Field::vx, true, v)) {
         sample.linear_velocity = {v[0], v[1], v[2]};
         sample.velocity_flags.bits |= std::to_underlying(VelocityFlag::linear_valid);

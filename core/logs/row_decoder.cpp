@@ -36,7 +36,7 @@ void RowDecoder::bind_columns() {
                 known = hand.joints.insert(known, {*role->joint, {}});
             }
             (role->joint ? known->second : hand.own).bind(role->field, column);
-            if (is_position(role->field)) {
+            if (role->field <= Field::m22) {
                 table_->require(column);
             }
         }

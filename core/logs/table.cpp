@@ -14,6 +14,17 @@ bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+bool is_gap(char c) {
+    static constexpr auto gaps = [] {
+        std::array<bool, 256> table{};
+        for (const char each : std::string_view{" ,/;|()[]{}<>\"'\n\r"}) {
+            table[static_cast<unsigned char>(each)] = true;
+        }
+        return table;
+    }();
+    return gaps[static_cast<unsigned char>(c)];
+}
+
 /// In "(0,1, 0,2, 0,3)" and "0,1;0,2;0,3", but not in "(1,2,3)".
 bool has_decimal_commas(std::string_view text) {
     return !text.contains('.') && text.find_first_of(" ;/|") != std::string_view::npos;
@@ -50,19 +61,16 @@ bool means_nothing(std::string_view text) {
 bool parse_vector(std::string_view text, std::vector<float>& numbers) {
     numbers.clear();
     // A type's name may stand before the bracket, as in "Vector3(".
-    if (const std::size_t bracket = text.find_first_of("(["); bracket != std::string_view::npos) {
-        text.remove_prefix(bracket);
+    if (const auto bracket = std::ranges::find_if(text, [](char c) { return c == '(' || c == '['; });
+        bracket != text.end()) {
+        text = {bracket, text.end()};
     }
     const fast_float::parse_options options{fast_float::chars_format::general, has_decimal_commas(text) ? ',' : '.'};
-    const auto is_gap = [](char c) {
-        return c == ' ' || c == ',' || c == '/' || c == ')' || c == '(' ||
-               std::string_view{";|[]{}<>\"'\n\r"}.contains(c);
-    };
     const char* const end = text.data() + text.size();
     for (const char* at = text.data(); at != end;) {
         if (is_gap(*at)) {
             ++at;
-        } else if (const bool is_label = std::string_view{"xyzwXYZW"}.contains(*at); is_label) {
+        } else if ((*at >= 'w' && *at <= 'z') || (*at >= 'W' && *at <= 'Z')) {
             at = std::find_if_not(at + 1, end, [](char c) { return c == '"' || c == '\''; });
             if (at == end || (*at != '=' && *at != ':')) {
                 return false;

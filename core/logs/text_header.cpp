@@ -123,6 +123,15 @@ bool adopt_numbers(std::span<const SplitLine> lines, TextHeader& header) {
 } // namespace
 
 const char* end_of_cell(const char* at, const char* end, const TextHeader& header) {
+    // Most cells that come here are plain vectors.
+    if (at != end && *at == '(' && header.groups_brackets) {
+        const std::string_view rest{at, end};
+        const std::size_t after = std::min(rest.find(')'), rest.size() - 1) + 1;
+        if (rest[after - 1] == ')' && (after == rest.size() || rest[after] == header.separator) &&
+            !rest.substr(1, after - 1).contains('(')) {
+            return at + after;
+        }
+    }
     const char* unclosed = nullptr;
     int depth = 0;
     for (bool is_quoted = false; at != end; ++at) {

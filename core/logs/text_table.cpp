@@ -10,6 +10,9 @@ namespace {
 /// Loggers may leave out the cells of a hand that is lost. A row that lacks fewer has lost some by accident.
 constexpr std::size_t fewest_cells_of_a_hand = 20;
 
+/// After this many rows that all have every cell, even those that nothing reads are expected.
+constexpr int rows_that_set_a_rule = 100;
+
 bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
@@ -58,6 +61,8 @@ private:
     TextHeader header_;
     std::string respaced_;
     std::size_t required_ = 0;
+    /// Negative once any row has been short.
+    int whole_rows_ = 0;
     Shape last_shape_;
     bool has_cut_row_ = false;
 };
@@ -92,15 +97,12 @@ private:
     csv::Separators separators{line, header_.separator};
     for (const char* at = line.data();; ++at) {
         const char* stop = separators.next();
-        float number = 0;
-        if (at == stop && index < width) {
-            cells[index] = {};
-        } else if (index < width && *at <= '9' && csv::parse_plain_number(at, stop, number)) {
+        if (float number = 0; index < width && at != stop && *at <= '9' && csv::parse_plain_number(at, stop, number))
+            [[likely]] {
             cells[index] = {{at, stop}, number, true};
-            shape.filled = index + 1;
-        } else if (index < width && stop - at > 3 && is_letter(*at) && is_letter(stop[-1]) && !has_vectors) {
+        } else if (index < width &&
+                   (at == stop || (stop - at > 3 && is_letter(*at) && is_letter(stop[-1]) && !has_vectors))) {
             cells[index] = {{at, stop}};
-            shape.filled = index + 1;
         } else if (at != stop) {
             shape.cells = index;
             for (const char* const true_stop = read_text(at, end, shape); stop < true_stop;) {
@@ -110,11 +112,17 @@ private:
         }
         ++index;
         if (at = stop; at == end) {
-            shape.cells = index;
-            std::fill(cells + std::min(index, width), cells + width, Cell{});
-            return shape;
+            break;
         }
     }
+    shape.cells = index;
+    index = std::min(index, width);
+    std::fill(cells + index, cells + width, Cell{});
+    while (index > shape.filled && cells[index - 1].is_empty()) {
+        --index;
+    }
+    shape.filled = std::max(shape.filled, index);
+    return shape;
 }
 
 /// A last line with no line end is whole unless it stops short of the row before it, or in the middle of a value.
@@ -154,9 +162,11 @@ bool TextTable::next_row() {
         if (shape.ends_in_quotes) {
             reject("a quote is opened and never closed");
         }
-        last_shape_ = shape;
         const std::size_t width = header_.names.size();
-        const bool lacks_a_few = shape.cells < required_ && required_ - shape.cells < fewest_cells_of_a_hand;
+        const std::size_t expected = whole_rows_ >= rows_that_set_a_rule ? width : required_;
+        const bool lacks_a_few = shape.cells < expected && expected - shape.cells < fewest_cells_of_a_hand;
+        whole_rows_ = shape.cells >= width && whole_rows_ >= 0 ? std::min(whole_rows_ + 1, rows_that_set_a_rule) : -1;
+        last_shape_ = shape;
         if (shape.filled > width || lacks_a_few) {
             reject(fmt::format("{} cells where the header has {}", std::max(shape.filled, std::min(shape.cells, width)),
                                width));

@@ -142,8 +142,8 @@ bool needs_csv_rows(std::span<const std::string> headings, const ImportOptions& 
     constexpr std::array only_ours{flags,     origin,    velocity_flags, space, data_source, interaction_pinch,
                                    aim_pinch, head_flags};
     const bool marks_loss_another_way = !has(flags) && std::ranges::any_of(std::array{tracked, valid, confidence}, has);
-    return has(details) ||
-           (std::ranges::any_of(only_ours, has) && !marks_loss_another_way && !options.rate && options.columns.empty());
+    const bool is_ours = has(details) || (std::ranges::any_of(only_ours, has) && !marks_loss_another_way);
+    return is_ours && !options.rate && options.columns.empty();
 }
 
 RowSource::Ending CsvRows::ending() const {

@@ -1,39 +1,15 @@
 """Recordings: their size, opening and seeking, `check` against zstd alone, and CSV import against pyarrow."""
 
 import csv
-import os
 import sqlite3
 import statistics
-import subprocess
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from harness import BUILD, read_csv, run
-from timing import DATA, cost_of, print_head, print_row, scratch
+from harness import read_csv, run
+from timing import DATA, compare, cost_of, library_s, print_head, pyarrow_s, read_s, scratch
 
-PYARROW = """
-import sys, time, pyarrow, pyarrow.csv as csv
-pyarrow.set_cpu_count(1)
-started = time.process_time()
-csv.read_csv(sys.argv[1], csv.ReadOptions(use_threads=False))
-print(time.process_time() - started)
-"""
 REAL = sorted(path for path in DATA.glob("recordings/*.csv") if ".pinch" not in path.name)
-
-
-def ours(job: str, path: Path) -> float:
-    return float(subprocess.check_output([BUILD / "recording_bench", job, path]))
-
-
-def pyarrow(path: Path) -> float:
-    return float(subprocess.check_output([os.environ["HANDSCOPE_BENCH_PYTHON"], "-c", PYARROW, path]))
-
-
-def compare(title: str, first: Callable[[], float], second: Callable[[], float]) -> None:
-    """In turns, so that both meet the same load."""
-    a, b = (min(times) for times in zip(*[(first(), second()) for _ in range(5)], strict=True))
-    print_row(title, f"{1000 * a:.4g} ms", f"{1000 * b:.4g} ms", f"{a / b:.2f}")
 
 
 def print_sizes(folder: Path) -> None:
@@ -66,9 +42,9 @@ with scratch() as name:
         run("record", path, "--source", "sim", "--seconds", seconds)
     join_real_recordings(real, 10)
     print_head("CPU time", "First", "Second", "Ratio")
-    compare("Opening an hour, a minute", lambda: ours("open", hour), lambda: ours("open", minute))
-    compare("Seeking in an hour, a minute", lambda: ours("seek", hour), lambda: ours("seek", minute))
-    compare("`check` on an hour, zstd alone", lambda: cost_of("check", hour).cpu_s, lambda: ours("unpack", hour))
+    compare("Opening an hour, a minute", lambda: library_s("open", hour), lambda: library_s("open", minute))
+    compare("Seeking in an hour, a minute", lambda: library_s("seek", hour), lambda: library_s("seek", minute))
+    compare("`check` on an hour, zstd alone", lambda: cost_of("check", hour).cpu_s, lambda: library_s("unpack", hour))
     for title, path in (("12 columns of real data", real), ("our own 35 columns", written)):
-        compare(f"pyarrow, our import: {title}", lambda path=path: pyarrow(path), lambda path=path: ours("read", path))
+        compare(f"pyarrow, our import: {title}", lambda path=path: pyarrow_s(path), lambda path=path: read_s(path))
     print(f"\n`check` on an hour needs {cost_of('check', hour).peak_mb:.0f} MB")

@@ -104,13 +104,34 @@ WEB = ["metacarpal", "phalanx-proximal", "phalanx-intermediate", "phalanx-distal
 ARKIT = ["Knuckle", "IntermediateBase", "IntermediateTip", "Tip"]
 SPELLINGS = {
     "openxr": [(f"XR_HAND_JOINT_{joint.upper()}_EXT", index) for index, joint in enumerate(JOINTS)],
-    "webxr": spelled("wrist", None, [f"thumb-{p}" for p in WEB if "inter" not in p], ["{0}-finger-" + p for p in WEB], "pinky"),
+    "webxr": spelled(
+        "wrist", None, [f"thumb-{p}" for p in WEB if "inter" not in p], ["{0}-finger-" + p for p in WEB], "pinky"
+    ),
     "unity": spelled("Wrist", "Palm", *CAMEL),
     "godot": spelled("Hand", "Palm", *CAMEL),
-    "ovr": spelled("Hand_WristRoot", None, [f"Hand_Thumb{p}" for p in (1, 2, 3, "Tip")], [f"Hand_{{1}}{p}" for p in (0, 1, 2, 3, "Tip")], "pinky", ["little"])
+    "ovr": spelled(
+        "Hand_WristRoot",
+        None,
+        [f"Hand_Thumb{p}" for p in (1, 2, 3, "Tip")],
+        [f"Hand_{{1}}{p}" for p in (0, 1, 2, 3, "Tip")],
+        "pinky",
+        ["little"],
+    )
     + [("Hand_ForearmStub", None), ("Hand_Thumb0", None)],
-    "mrtk": spelled("Wrist", "Palm", ["ThumbMetacarpalJoint", "ThumbProximalJoint", "ThumbDistalJoint", "ThumbTip"], ["{1}" + p for p in ("Metacarpal", "Knuckle", "MiddleJoint", "DistalJoint", "Tip")], "pinky"),
-    "unreal": spelled("hand", None, ["thumb_01", "thumb_02", "thumb_03", None], ["{0}_metacarpal", "{0}_01", "{0}_02", "{0}_03", None], "pinky"),
+    "mrtk": spelled(
+        "Wrist",
+        "Palm",
+        ["ThumbMetacarpalJoint", "ThumbProximalJoint", "ThumbDistalJoint", "ThumbTip"],
+        ["{1}" + p for p in ("Metacarpal", "Knuckle", "MiddleJoint", "DistalJoint", "Tip")],
+        "pinky",
+    ),
+    "unreal": spelled(
+        "hand",
+        None,
+        ["thumb_01", "thumb_02", "thumb_03", None],
+        ["{0}_metacarpal", "{0}_01", "{0}_02", "{0}_03", None],
+        "pinky",
+    ),
     "arkit": spelled("wrist", None, ["thumb" + p for p in ARKIT], ["{0}Finger" + p for p in ["Metacarpal", *ARKIT]])
     + [("forearmWrist", None), ("forearmArm", None)],
     "26": numbered(JOINTS),
@@ -151,7 +172,11 @@ class Style:
         is_array = container.startswith("np")
         row = "frame" if is_array else pick(["frame", "frame", "hand", "joint"])
         axes = pick(list(AXES))
-        clock = "frames" if container == "npy" else pick([c for c in CLOCKS if not is_array or c not in ("iso", "time of day")])
+        clock = (
+            "frames"
+            if container == "npy"
+            else pick([c for c in CLOCKS if not is_array or c not in ("iso", "time of day")])
+        )
         return Style(
             container,
             row,
@@ -167,7 +192,11 @@ class Style:
             coin() and clock != "frames",
             coin() and row != "frame",
             coin() and clock != "frames",
-            pick(["zeros", "nan"] if container == "npy" else ["zeros", "nan", "tracked", "confidence"] + ["empty"] * (not is_array)),
+            pick(
+                ["zeros", "nan"]
+                if container == "npy"
+                else ["zeros", "nan", "tracked", "confidence"] + ["empty"] * (not is_array)
+            ),
             pick(",,;\t"),
             tuple(random.sample(sides, pick([1, len(sides)]))),
         )
@@ -183,10 +212,17 @@ def stamp(style, seconds, frame):
         return "frame", frame + 100
     if style.clock in ("iso", "time of day"):
         moment = datetime.datetime(2026, 12, 31, 23, 59, 59, 900_000) + datetime.timedelta(seconds=seconds)
-        return "Time", moment.isoformat(timespec="microseconds") if style.clock == "iso" else moment.strftime("%H:%M:%S.%f")
+        return "Time", moment.isoformat(timespec="microseconds") if style.clock == "iso" else moment.strftime(
+            "%H:%M:%S.%f"
+        )
     unit = style.clock.split()[-1]
-    value = (seconds + (1_790_000_000 if "unix" in style.clock else 12)) * {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}[unit]
-    return f"time_{unit}" if style.names_its_time_unit else "timestamp", round(value) if unit in ("us", "ns") else round(value, 6)
+    value = (seconds + (1_790_000_000 if "unix" in style.clock else 12)) * {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}[
+        unit
+    ]
+    return f"time_{unit}" if style.names_its_time_unit else "timestamp", round(value) if unit in (
+        "us",
+        "ns",
+    ) else round(value, 6)
 
 
 def poses_in(style, clip, frame, side):
@@ -261,7 +297,9 @@ def records(style, clip):
             elif style.row == "hand":
                 rows.append(start() | {"handedness": side.title()} | hand)
             else:
-                rows += [start() | {"hand": side[0].upper(), "joint": name} | marks | pose for name, pose in poses.items()]
+                rows += [
+                    start() | {"hand": side[0].upper(), "joint": name} | marks | pose for name, pose in poses.items()
+                ]
         rows += [whole] if whole else []
     if style.sorts_by_hand:
         rows.sort(key=lambda row: row.get("handedness") or row["hand"])
@@ -301,7 +339,9 @@ def as_arrays(style, rows):
         whole = np.concatenate([array for key, array in arrays.items() if key != time], axis=-1)
         return whole if len(hands) == 2 else whole[:, 0]
     if style.side_in != "nowhere":
-        by_side = {f"{hand}_{key}": a[:, at] for key, a in arrays.items() if key != time for at, hand in enumerate(hands)}
+        by_side = {
+            f"{hand}_{key}": a[:, at] for key, a in arrays.items() if key != time for at, hand in enumerate(hands)
+        }
         return by_side | {time: arrays[time]}
     return arrays
 

@@ -1,22 +1,6 @@
 // Plays every animation of a GLB and of its repaired copy in three.js, which shares no code with us.
 // Prints how far apart any vertex gets, in metres.   usage: node play.mjs SOURCE FIXED SCALE
-import fs from 'node:fs';
-
-const three = `${process.env.HANDSCOPE_NODE_MODULES}/three`;
-const { AnimationMixer, Vector3 } = await import(`${three}/build/three.module.js`);
-const { GLTFLoader } = await import(`${three}/examples/jsm/loaders/GLTFLoader.js`);
-globalThis.self = globalThis;
-globalThis.ProgressEvent = class extends Event {};
-
-async function load(file) {
-  const loader = new GLTFLoader().register(() => ({ name: 'no-textures', loadTexture: async () => null }));
-  const gltf = await loader.parseAsync(new Uint8Array(fs.readFileSync(file)).buffer, '');
-  const meshes = [];
-  gltf.scene.traverse((object) => object.isMesh && meshes.push(object));
-  const order = (mesh) => gltf.parser.associations.get(mesh);
-  meshes.sort((a, b) => order(a).meshes - order(b).meshes || order(a).primitives - order(b).primitives);
-  return { ...gltf, meshes, mixer: new AnimationMixer(gltf.scene) };
-}
+import { load, three } from './three.mjs';
 
 function verticesAt(model, clip, share) {
   model.mixer.stopAllAction();
@@ -26,7 +10,7 @@ function verticesAt(model, clip, share) {
   return model.meshes.flatMap((mesh) => {
     const count = mesh.geometry.attributes.position.count;
     const sampled = Array.from({ length: Math.ceil(count / 7) }, (_, i) => 7 * i);
-    return sampled.map((index) => mesh.getVertexPosition(index, new Vector3()).applyMatrix4(mesh.matrixWorld));
+    return sampled.map((index) => mesh.getVertexPosition(index, new three.Vector3()).applyMatrix4(mesh.matrixWorld));
   });
 }
 

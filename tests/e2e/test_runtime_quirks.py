@@ -147,19 +147,15 @@ def test_on_wayland_a_window_that_is_shown_follows_the_hands(runtime, tmp_path):
 
 def test_on_wayland_the_board_and_the_live_hands_go_on_behind_a_hidden_window(runtime, tmp_path):
     runtime.set(hands="open")
-    # This shell sends no frame events to a window that another covers.
+    # This shell never sends a frame event, which is how any compositor treats a hidden window.
     with on_wayland(tmp_path, "kiosk") as (app, desktop, board):
         board.see("status", "FOCUSED", "Right tracked")
-        cover = subprocess.Popen(["weston-simple-shm"], env=os.environ | {"WAYLAND_DISPLAY": "screen"})
-        try:
-            time.sleep(2)
-            last_drawn = desktop.all()
-            app.await_state("right hand", "tracked")
-            runtime.set(hands="inactive")
-            app.await_state("right hand", "inactive")
-            board.see("status", "FOCUSED", "Right inactive")
-            assert desktop.all() == last_drawn != [], "the window was meant to be hidden"
-            app.process.send_signal(signal.SIGTERM)
-            assert app.process.wait(30) == 0
-        finally:
-            cover.terminate()
+        time.sleep(2)
+        last_drawn = desktop.all()
+        app.await_state("right hand", "tracked")
+        runtime.set(hands="inactive")
+        app.await_state("right hand", "inactive")
+        board.see("status", "FOCUSED", "Right inactive")
+        assert desktop.all() == last_drawn != [], "the window was meant to be hidden"
+        app.process.send_signal(signal.SIGTERM)
+        assert app.process.wait(30) == 0
