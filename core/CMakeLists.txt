@@ -30,6 +30,10 @@ find_package(zstd CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 handscope_library(core base hand health logs pinch recording sim tuning)
 set_target_properties(handscope_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+if(NOT WIN32)
+  # Otherwise position-independent code inlines no function that has a name outside its file.
+  target_compile_options(handscope_core PRIVATE -fno-semantic-interposition)
+endif()
 target_compile_features(handscope_core INTERFACE cxx_std_23)
 target_include_directories(handscope_core PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/handscope>)

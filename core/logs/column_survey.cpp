@@ -13,15 +13,15 @@ constexpr std::size_t longest_value = 200;
 
 } // namespace
 
-std::optional<double> stamp_in(const Cell& cell) {
+std::optional<double> stamp_in(const Cell& cell, double origin) {
     double exact = cell.number;
     if (!cell.is_number) {
-        return parse_date(cell.text);
+        return parse_date(cell.text, origin);
     }
     if (!cell.text.empty()) {
         csv::parse_whole_cell(cell.text, exact);
     }
-    return std::isfinite(exact) ? std::optional{exact} : std::nullopt;
+    return std::isfinite(exact) ? std::optional{exact - origin} : std::nullopt;
 }
 
 void ColumnFacts::add(const Cell& cell) {

@@ -60,7 +60,7 @@ private:
     std::size_t rows_ = 0;
 };
 
-/// The seconds of a date, or else the cell's number with all its digits.
-std::optional<double> stamp_in(const Cell& cell);
+/// The seconds of a date, or else the cell's number with all its digits, less the origin.
+std::optional<double> stamp_in(const Cell& cell, double origin = 0);
 
 } // namespace handscope::logs

@@ -50,25 +50,30 @@ double take_zone(std::vector<DigitGroup>& groups) {
 
 } // namespace
 
-std::optional<double> parse_date(std::string_view text) {
+std::optional<double> parse_date(std::string_view text, double origin) {
     constexpr std::size_t longest_date = 48;
     std::vector<DigitGroup> groups = groups_of(text.substr(0, longest_date));
-    double seconds = -take_zone(groups);
-    std::span<const DigitGroup> time = groups;
-    if (groups.size() >= 6 && groups.size() <= 7 && groups[1].before != ':') {
-        using namespace std::chrono;
-        if (groups[0].digits == 4) {
-            const year_month_day date{year{groups[0].value}, month{static_cast<unsigned>(groups[1].value % 100)},
-                                      day{static_cast<unsigned>(groups[2].value % 100)}};
-            if (!date.ok()) {
-                return std::nullopt;
-            }
-            seconds += 86'400.0 * static_cast<double>(sys_days{date}.time_since_epoch().count());
-        }
-        time = time.subspan(3);
-    } else if (groups.size() < 3 || groups.size() > 4 || groups[1].before != ':') {
+    double seconds = -take_zone(groups) - origin;
+    // A file's name can have no colon, so some loggers write none.
+    const auto colon = std::ranges::find(groups, ':', &DigitGroup::before);
+    const std::ptrdiff_t date_groups = colon != groups.end() ? colon - groups.begin() - 1 : 3;
+    const bool starts_with_year =
+        !groups.empty() && groups[0].digits == 4 && groups[0].before == '\0' && !text.contains(',');
+    if ((colon == groups.end() && !(starts_with_year && groups.size() > 1 && groups[1].before != '.')) ||
+        date_groups < 0 || date_groups > 3 || std::ssize(groups) < date_groups + 3 ||
+        std::ssize(groups) > date_groups + 4) {
         return std::nullopt;
     }
+    if (date_groups == 3 && groups[0].digits == 4) {
+        using namespace std::chrono;
+        const year_month_day date{year{groups[0].value}, month{static_cast<unsigned>(groups[1].value % 100)},
+                                  day{static_cast<unsigned>(groups[2].value % 100)}};
+        if (!date.ok()) {
+            return std::nullopt;
+        }
+        seconds += 86'400.0 * static_cast<double>(sys_days{date}.time_since_epoch().count());
+    }
+    auto time = std::span<const DigitGroup>{groups}.subspan(static_cast<std::size_t>(date_groups));
     // A spreadsheet saves times as minutes and seconds, such as "28:37.2".
     const bool has_hours = time.size() == 4 || time[2].before == time[1].before;
     const std::string lower = lower_case(text);

@@ -69,7 +69,7 @@ private:
     void take_stated(Axes axes);
     bool try_known_conventions();
     void go_by_shape();
-    World mirrored_world() const;
+    World mirrored_world();
     void measure_own_bones(Side first);
     void settle_side(std::optional<Side> first, std::string_view reason);
 
@@ -157,14 +157,17 @@ bool Inquiry::try_known_conventions() {
     return true;
 }
 
-/// Unreal alone measures in centimetres, and has a hand's height in Z.
-World Inquiry::mirrored_world() const {
+/// Unreal measures in centimetres and has a hand's height in Z, where Unity has it in Y.
+World Inquiry::mirrored_world() {
     glm::vec3 sum{0};
     for (const SampledHand& each : sample_.all()) {
         sum += each.hand.joints[Joint::middle_proximal].position().value_or(glm::vec3{0});
     }
-    const bool is_unreal = layout_.toolkit == Axes::unreal || (unit_ == Unit::cm && sum.z > std::abs(sum.y));
-    return is_unreal ? World::unreal : World::unity;
+    if (const bool has_its_names = layout_.toolkit == Axes::unreal; has_its_names == (unit_ == Unit::cm)) {
+        return has_its_names ? World::unreal : World::unity;
+    }
+    result_.is_up_unknown = sum.z <= std::abs(sum.y) && sum.y <= 3 * std::abs(sum.z);
+    return sum.z > std::abs(sum.y) ? World::unreal : World::unity;
 }
 
 void Inquiry::measure_own_bones(Side first) {

@@ -12,6 +12,8 @@ struct Handedness {
     /// What was inferred, and from what. Empty for what was not.
     std::string axes_note;
     std::string side_note;
+    /// Whether it is mirrored, and could be from Unity as well as from Unreal.
+    bool is_up_unknown = false;
     /// Whether the orientations follow the bones under no convention at all.
     bool has_useless_orientations = false;
 };

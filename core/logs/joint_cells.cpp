@@ -82,7 +82,7 @@ void JointCells::read_pose(const Table& table, bool is_literal, Location& locati
     }
 }
 
-[[gnu::flatten]] void JointCells::read(const Table& table, bool is_literal, JointSample& sample) const {
+void JointCells::read(const Table& table, bool is_literal, JointSample& sample) const {
     read_pose(table, is_literal, sample);
     if (std::array<float, 1> radius{}; has(Field::radius) && read_numbers(table, Field::radius, is_literal, radius)) {
         sample.reported_radius = radius[0];
@@ -110,7 +110,7 @@ void JointCells::read_pose(const Table& table, bool is_literal, Location& locati
     sample.flags.bits &= allowed_flags(table).bits;
 }
 
-std::optional<bool> JointCells::truth(const Table& table, Field field) const {
+[[gnu::noinline]] std::optional<bool> JointCells::truth(const Table& table, Field field) const {
     if (!has(field) || table.cells()[columns_[field]].is_empty()) {
         return std::nullopt;
     }

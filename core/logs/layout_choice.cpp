@@ -28,7 +28,12 @@ bool has_seen_enough(const RowLayout& layout, const std::vector<ColumnFacts>& co
         }
     }
     const bool is_joint_a_row = layout.column_of(Field::joint).has_value();
-    return values >= (is_joint_a_row ? 1000 : 24) && (!table.may_gain_columns() || owners.size() > 1 || is_joint_a_row);
+    const auto is_silent = [](const ColumnFacts& column) {
+        return column.nonzero == 0 && column.filled == column.numbers && !column.is_split && !column.is_part;
+    };
+    const bool may_lack_a_hand = owners.size() < 2 && !is_joint_a_row &&
+                                 (layout.has_a_name_for_its_hand || std::ranges::any_of(columns, is_silent));
+    return values >= (is_joint_a_row ? 1000 : 24) && !(table.may_gain_columns() && may_lack_a_hand);
 }
 
 std::vector<RowLayout> survey(LogPlan& plan, const ImportOptions& options) {
@@ -46,7 +51,7 @@ std::vector<RowLayout> survey(LogPlan& plan, const ImportOptions& options) {
             if (survey.rows() == 0) {
                 plan.table->reject(plan.table->position().has_cut_row
                                        ? "the file is cut off before its first frame is whole"
-                                       : "there are no rows under the header");
+                                       : "there are no rows of values");
             }
             plan.columns = survey.columns();
             return layouts;

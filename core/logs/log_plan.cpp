@@ -116,6 +116,10 @@ void plan_hands(LogPlan& plan, HandSample& sample, const ImportOptions& options)
                 ? Question{"it does not say which hand is which", "pass --hand left or --hand right for the first"}
                 : Question{"it does not say which hand it is", "pass --hand left or --hand right"});
     }
+    if (found.is_up_unknown) {
+        plan.questions.push_back(
+            {"its axes are left-handed, but nothing shows which is up", "pass --axes unity or --axes unreal"});
+    }
     layout.first_side = found.first_side.value_or(Side::right);
 
     // Without the fingers' orientations, nothing shows what convention the wrist's is in.
@@ -149,7 +153,9 @@ void plan_stamps(LogPlan& plan, std::size_t column, const ImportOptions& options
     const bool is_in_ticks =
         !options.time_unit && !facts.parts.time_unit &&
         ((facts.last > 6.3e17 && facts.last < 6.5e17) || (facts.last > 1.28e17 && facts.last < 1.42e17));
-    plan.stamps = {column, is_in_ticks ? facts.last : 0, is_in_ticks ? 1 / ticks_per_second : 1};
+    constexpr double day = 86'400;
+    const double midnight = facts.dates > 0 && facts.last > 2 * day ? std::floor(facts.last / day) * day : 0;
+    plan.stamps = {column, is_in_ticks ? facts.last : midnight, is_in_ticks ? 1 / ticks_per_second : 1};
     plan.meaning.log.time = {facts.dates > 0 || is_in_ticks ? TimeUnit::s : options.time_unit, facts.parts.time_unit};
     if (is_in_ticks) {
         note_derived(plan.meaning.details, Derived::time, "the times are taken for ticks of 100 ns, by their size");
@@ -202,7 +208,8 @@ LogPlan plan_log(std::unique_ptr<Table> table, const ImportOptions& options) {
         for (const ColumnFacts& column : plan.columns) {
             names.push_back(printable(column.name.substr(0, 40)));
         }
-        plan.questions = {{fmt::format("no joints' positions were found among its columns ({})", first_few(names)),
+        plan.questions = {{fmt::format("no joints' positions were found among its columns ({})",
+                                       names.empty() ? "it has none" : first_few(names)),
                            "name them with --layout FILE"}};
         return plan;
     }

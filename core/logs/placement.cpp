@@ -24,10 +24,11 @@ Base find_base(const HandSample& sample) {
     return misfit && misfit->with_wrist_at_zero + 0.02F < misfit->as_it_stands ? Base::wrist : Base::none;
 }
 
-/// Up to 1 where a direction is always the same one of the base's own axes. Steadiness counts most.
-float steadiness(const glm::vec3& sum, float count) {
-    const glm::vec3 mean = glm::abs(sum / count);
-    return std::max({mean.x, mean.y, mean.z}) - 8 * (1 - glm::length(mean));
+/// Up to 1 where a direction is always that one of the base's own axes, or with none given, the same one. Steadiness
+/// counts most.
+float steadiness(const glm::vec3& mean, const std::optional<glm::vec3>& axis) {
+    const glm::vec3 size = glm::abs(mean);
+    return (axis ? glm::dot(mean, *axis) : std::max({size.x, size.y, size.z})) - 8 * (1 - glm::length(mean));
 }
 
 /// How well the orientations go with the positions.
@@ -48,9 +49,14 @@ float score_of(const HandSample& sample, Base base) {
                 ++count;
             }
         }
-        const float of_the_wrist = count > 0 ? steadiness(forward, count) + steadiness(across, count) : 0;
-        score +=
-            10 * measure_bone_axes(hands, Side::right).agreement() + (std::isfinite(of_the_wrist) ? of_the_wrist : 0);
+        // The wrist has the axes that the fingers have.
+        const BoneAxesMeter fingers = measure_bone_axes(hands, Side::right);
+        const auto along = fingers.is_empty() ? std::nullopt : std::optional{fingers.axes().along};
+        const auto sideways =
+            along.transform([&](const glm::vec3& axis) { return glm::cross(axis, fingers.axes().back); });
+        const float of_the_wrist =
+            count > 0 ? steadiness(forward / count, along) + steadiness(across / count, sideways) : 0;
+        score += 10 * fingers.agreement() + (std::isfinite(of_the_wrist) ? of_the_wrist : 0);
     }
     return score;
 }

@@ -94,6 +94,7 @@ void LayoutBuilder::find_hands(std::span<const GroupReading* const> readings) {
         }
     }
     std::ranges::sort(hand_numbers_);
+    layout_.has_a_name_for_its_hand = has_sides_ || hand_numbers_.back() || !lead_.name->family.empty();
 }
 
 std::optional<Owner> LayoutBuilder::owner_of(const NameParts& name, std::optional<long> hand_number) const {

@@ -5,6 +5,28 @@
 
 namespace handscope::logs {
 
+namespace {
+
+constexpr std::size_t most_joint_names = 400;
+
+/// For a name that the first rows did not have, such as one of the other hand.
+std::optional<JointName> recognise(std::string_view text, std::span<const JointName> known) {
+    const auto place_of = [](const NameParts& name) {
+        return std::tuple{name.joint, name.digit, name.part, name.part_number, name.says_hand, name.is_foreign};
+    };
+    const NameParts name = parse_name(text);
+    const auto twin = std::ranges::find_if(known, [&](const JointName& each) {
+        return each.side && name.side && place_of(parse_name(each.value.text)) == place_of(name);
+    });
+    const bool has_twin = twin != known.end();
+    const auto joint = has_twin ? twin->joint : parse_joint(text);
+    return joint || has_twin || lower_case(text) == "none"
+               ? std::optional{JointName{{std::string{text}}, joint, name.side}}
+               : std::nullopt;
+}
+
+} // namespace
+
 RowDecoder::RowDecoder(std::unique_ptr<Table> table, RowLayout layout, const StampRule& rule, std::optional<Side> only)
     : table_{std::move(table)}, layout_{std::move(layout)}, rule_{rule}, only_{only} {
     bind_columns();
@@ -64,11 +86,12 @@ const JointName* RowDecoder::read_joint_name() {
             std::ranges::none_of(hands_, [this](const HandCells& hand) { return has_positions(hand); })) {
             return nullptr;
         }
-        const auto joint = names.size() < most_columns ? parse_joint(cell.text) : std::nullopt;
-        if (!joint && lower_case(cell.text) != "none") {
+        const auto name =
+            names.size() < most_joint_names && !cell.is_number ? recognise(cell.text, names) : std::nullopt;
+        if (!name) {
             table_->reject(shared_.column(Field::joint), "a joint as the rows before it name them");
         }
-        names.push_back({{std::string{cell.text}}, joint, parse_name(cell.text).side});
+        names.push_back(*name);
     }
     return &names[next_name_++];
 }
@@ -112,15 +135,15 @@ void RowDecoder::read_stamp(const Cell& cell) {
     if (!cell.text.empty() && cell.text == stamp_text_) {
         return;
     }
-    const auto value = stamp_in(cell);
+    const auto value = stamp_in(cell, rule_.origin);
     if (!value) {
         table_->reject(*rule_.column, "a time");
     }
-    if (!cell.is_number && *value < day && std::exchange(last_date_, value) > *value + day / 2) {
+    if (!cell.is_number && rule_.origin == 0 && std::exchange(last_date_, value) > *value + day / 2) {
         midnights_ += day;
     }
     stamp_text_ = cell.text;
-    stamp_ = (*value + midnights_ - rule_.origin) * rule_.factor;
+    stamp_ = (*value + midnights_) * rule_.factor;
 }
 
 bool RowDecoder::read_labels() {
@@ -151,7 +174,7 @@ void RowDecoder::next_row() {
     }
 }
 
-void RowDecoder::add_hand(const HandCells& hand, StampedRows& rows) const {
+[[gnu::flatten]] void RowDecoder::add_hand(const HandCells& hand, StampedRows& rows) const {
     const Side side = *hand.side;
     PerJoint<JointSample>& joints = rows.frame.hands[side].joints;
     if (rows.row_count() == 0) {

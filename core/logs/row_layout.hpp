@@ -25,6 +25,8 @@ struct RowLayout {
     Side first_side = Side::left;
 
     bool is_rotation_order_unsaid = false;
+    /// Whether its columns have a side or a number for their hand, so that another hand could have its own.
+    bool has_a_name_for_its_hand = false;
     /// Whether the columns of positions call themselves local, or the world's.
     bool is_local = false;
     bool is_world = false;

@@ -30,6 +30,18 @@ bool has_decimal_commas(std::string_view text) {
     return !text.contains('.') && text.find_first_of(" ;/|") != std::string_view::npos;
 }
 
+/// Such as "1,024.5", which is no vector of 1 and 24.5.
+bool has_thousands(std::string_view text) {
+    const std::string_view whole = text.substr(0, text.find('.'));
+    const std::size_t first = whole.find(',');
+    bool is_grouped =
+        first <= 4 && text.find(',', whole.size()) == std::string_view::npos && (whole.size() - first) % 4 == 0;
+    for (std::size_t at = first; is_grouped && at < whole.size(); ++at) {
+        is_grouped = (at - first) % 4 == 0 ? whole[at] == ',' : is_digit(whole[at]);
+    }
+    return is_grouped;
+}
+
 [[noreturn]] void refuse_pickle(const std::string& name) {
     fail("{}: this is a pickle, which can run any code, so Handscope never opens one. If you trust it, convert it in "
          "Python: import pickle, numpy; numpy.save('hands.npy', pickle.load(open({:?}, 'rb')))",
@@ -128,7 +140,8 @@ void Table::set_text(std::size_t column, std::string_view text) {
     }
     const bool is_bracketed = text.back() == ')' || text.back() == ']';
     cell.is_number = !is_bracketed && csv::parse_whole_cell(text, cell.number);
-    const bool may_be_vector = is_bracketed || is_digit(text.back()) || text.back() == '}' || text.back() == '>';
+    const bool may_be_vector =
+        is_bracketed || (is_digit(text.back()) && !has_thousands(text)) || text.back() == '}' || text.back() == '>';
     if (!cell.is_number && !(may_be_vector && set_vector(column, text)) && !columns_.parts[column].empty()) {
         // So that whoever wants the vector meets what stands in its place.
         cells_[columns_.parts[column].front()].text = text;

@@ -139,11 +139,11 @@ bool needs_csv_rows(std::span<const std::string> headings, const ImportOptions& 
     if (!std::ranges::all_of(std::array{time_s, hand, joint, px, qx}, has)) {
         return false;
     }
-    constexpr std::array only_ours{flags,     origin,    velocity_flags, space, data_source, interaction_pinch,
-                                   aim_pinch, head_flags};
+    constexpr std::array only_ours{flags, velocity_flags, space, data_source, interaction_pinch, aim_pinch, head_flags};
     const bool marks_loss_another_way = !has(flags) && std::ranges::any_of(std::array{tracked, valid, confidence}, has);
-    const bool is_ours = has(details) || (std::ranges::any_of(only_ours, has) && !marks_loss_another_way);
-    return is_ours && !options.rate && options.columns.empty();
+    const bool is_rearranged = options.rate || !options.columns.empty();
+    return has(details) || has(origin) ||
+           (std::ranges::any_of(only_ours, has) && !marks_loss_another_way && !is_rearranged);
 }
 
 RowSource::Ending CsvRows::ending() const {
@@ -152,6 +152,10 @@ RowSource::Ending CsvRows::ending() const {
 
 LogMeaning CsvRows::meaning(const ImportOptions& options) const {
     const bool is_ours = is_written_by_handscope();
+    if (options.rate || !options.columns.empty()) {
+        fail("{}: --rate and a layout's columns are for other programs' logs; this file has its own",
+             table_.lines().file_name());
+    }
     LogMeaning meaning{
         .log = {.name = table_.lines().file_name(),
                 .time = {is_ours ? options.time_unit.value_or(TimeUnit::s) : options.time_unit, stated_time_unit()},

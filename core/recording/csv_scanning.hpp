@@ -75,12 +75,12 @@ constexpr std::int64_t number_of(std::uint64_t digits) {
     return static_cast<std::int64_t>((digits * 10000 + (digits >> 32U)) & 0xFFFFFFFFU);
 }
 
-/// Poses are mostly written as "-0.123456", and reading up to 14 such decimals at once halves an import's time.
+/// Poses are mostly written as "-0.123456", and reading such decimals eight at once halves an import's time.
 inline bool parse_plain_number(const char* at, const char* stop, float& value) {
     const bool is_negative = *at == '-';
     const char* const units = at + (is_negative ? 1 : 0);
     const auto decimals = static_cast<std::size_t>(stop - units - 2);
-    if (decimals < 15 && units[1] == '.') {
+    if (decimals <= 22 && units[1] == '.') {
         // The units take the place of the point, which makes one whole number of it all.
         const std::uint64_t head =
             ((load_word(units + 1) & ~std::uint64_t{0xFF}) | static_cast<unsigned char>(*units)) ^ in_each_byte('0');
@@ -95,15 +95,21 @@ inline bool parse_plain_number(const char* at, const char* stop, float& value) {
         } else {
             static constexpr std::array<double, 8> powers{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
             static constexpr std::array signed_power{1e7, -1e7};
-            const std::uint64_t tail = ((load_word(units + 9) ^ in_each_byte('0')) << 8U) << (8 * (14 - decimals));
-            const double power = powers[decimals - 7];
+            const std::size_t kept = std::min<std::size_t>(decimals, 14);
+            const std::uint64_t tail = ((load_word(units + 9) ^ in_each_byte('0')) << 8U) << (8 * (14 - kept));
+            const double power = powers[kept - 7];
             const double quotient =
                 (static_cast<double>(number_of(head)) * power + static_cast<double>(number_of(tail))) /
                 (power * signed_power[is_negative ? 1 : 0]);
-            // Rounding this double once more is right unless it lies exactly halfway between two floats.
-            constexpr std::uint64_t halfway = 1U << 28U;
-            if (are_digits(head) && are_digits(tail) &&
-                std::bit_cast<std::uint64_t>(quotient) % (2 * halfway) != halfway) {
+            // Rounding this double once more is right unless it lies halfway between two floats. From 0.0001 up, the
+            // decimals that were left out move it by less than the margin.
+            constexpr std::int64_t halfway = 1 << 28;
+            const std::int64_t margin = kept < decimals ? 1 << 20 : 0;
+            const auto off_halfway =
+                static_cast<std::int64_t>(std::bit_cast<std::uint64_t>(quotient) % (2 * halfway)) - halfway;
+            const bool can_drop_rest =
+                kept == decimals || (are_digits(load_word(stop - 8) ^ in_each_byte('0')) && number_of(head) >= 1000);
+            if (are_digits(head) && are_digits(tail) && can_drop_rest && std::abs(off_halfway) > margin) {
                 value = static_cast<float>(quotient);
                 return true;
             }

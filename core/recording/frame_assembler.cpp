@@ -113,7 +113,9 @@ bool FrameAssembler::read_more() {
     } else {
         rows = std::move(spares_.back());
         spares_.pop_back();
-        *rows = {};
+        // Copying is faster than setting each member.
+        static const StampedRows blank;
+        *rows = blank;
     }
     has_ended_ = !log_.read(*rows);
     if (has_ended_) {

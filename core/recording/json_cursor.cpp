@@ -6,6 +6,7 @@
 #include <rapidjson/error/en.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace handscope {
 
@@ -20,10 +21,10 @@ constexpr unsigned parse_flags = rapidjson::kParseIterativeFlag | rapidjson::kPa
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON names a handler's members.
 struct LeafCounter : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, LeafCounter> {
-    std::size_t leaves = 0;
+    std::function<void()> on_leaf;
 
-    bool Default() {
-        ++leaves;
+    bool Default() const {
+        on_leaf();
         return true;
     }
     static bool Key(const char* /*name*/, unsigned /*length*/, bool /*copy*/) { return true; }
@@ -76,8 +77,12 @@ JsonCursor::JsonCursor(std::shared_ptr<JsonFile> file, std::uintmax_t offset) : 
 
 char JsonCursor::peek() {
     bytes_.begin_value();
-    while (std::string_view{" \n\r\t,"}.contains(bytes_.Peek())) {
-        bytes_.Take();
+    for (bool is_comment = false; bytes_.Peek() != '\0'; bytes_.Take()) {
+        const char c = bytes_.Peek();
+        is_comment = c == '/' || (is_comment && c != '\n');
+        if (!is_comment && !std::string_view{" \n\r\t,"}.contains(c)) {
+            break;
+        }
     }
     return bytes_.Peek();
 }
@@ -119,9 +124,13 @@ const JsonCursor::Value* JsonCursor::read_value() {
 
 std::optional<std::size_t> JsonCursor::skip_value() {
     peek();
-    LeafCounter counter;
-    return is_whole(rapidjson::Reader{}.Parse<parse_flags>(bytes_, counter)) ? std::optional{counter.leaves}
-                                                                             : std::nullopt;
+    std::size_t leaves = 0;
+    // Nothing is kept, so the limit is only on each part of it.
+    LeafCounter counter{{}, [&] {
+                            ++leaves;
+                            bytes_.begin_value();
+                        }};
+    return is_whole(rapidjson::Reader{}.Parse<parse_flags>(bytes_, counter)) ? std::optional{leaves} : std::nullopt;
 }
 
 double JsonCursor::progress() const {

@@ -22,14 +22,14 @@ struct JsonFile {
 };
 
 /// Walks through a JSON file and parses one value at a time, so that a file of any size takes little memory. It also
-/// takes what scripts write besides: NaN, Infinity, comments inside a value, and a comma after the last element.
+/// takes what scripts write besides: NaN, Infinity, comments, and a comma after the last element.
 class JsonCursor {
 public:
     using Value = rapidjson::Value;
 
     JsonCursor(std::shared_ptr<JsonFile> file, std::uintmax_t offset);
 
-    /// The first character of whatever comes next, past any comma. Zero at the end of the file.
+    /// The first character of whatever comes next, past any comma or line of comment. Zero at the end of the file.
     char peek();
     /// Takes that character, if it comes next.
     bool take(char wanted);

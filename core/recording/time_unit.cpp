@@ -65,6 +65,13 @@ std::optional<Time> to_time(double stamp, TimeUnit unit) {
     if (!(std::abs(nanoseconds) <= longest_time_s * 1e9)) {
         return std::nullopt;
     }
+    // A double holds a time since 1970 to a fraction of a microsecond, and the digits after that are only its rounding.
+    if (constexpr double decades = 1e18; std::abs(nanoseconds) > decades && unit != TimeUnit::ns) {
+        const double whole = std::floor(stamp);
+        const double microseconds = nanoseconds_in[unit] / 1000;
+        return std::chrono::microseconds{std::llround(whole * microseconds) +
+                                         std::llround((stamp - whole) * microseconds)};
+    }
     return Time{std::llround(nanoseconds)};
 }
 

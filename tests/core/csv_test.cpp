@@ -99,10 +99,10 @@ RC_GTEST_PROP(Csv, ReadsDecimalsAsTheStandardLibraryDoes, (std::uint32_t seed)) 
     std::vector<float> wanted;
     for (int row = 0; row < 200; ++row) {
         // Half of them lie as near as their digits allow to the middle between two floats.
-        const float below = std::uniform_real_distribution<float>{-11, 11}(random);
+        const float below = std::uniform_real_distribution<float>{-11, 11}(random) / (row % 4 == 0 ? 20'000.0F : 1.0F);
         const double middle = (double{below} + std::nextafter(below, 20.0F)) / 2;
         const double value = row % 2 == 0 ? middle : std::uniform_real_distribution<double>{-11, 11}(random);
-        const std::string number = fmt::format("{:#.{}f}", value, random() % 17);
+        const std::string number = fmt::format("{:#.{}f}", value, random() % 25);
         text += fmt::format("\n{},left,palm,0,0,0,0,0,1,{}", row, number);
         wanted.push_back(std::stof(number));
     }

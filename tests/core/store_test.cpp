@@ -352,8 +352,8 @@ TEST(Iwer, NamesThePlaceAndTheCause) {
         R"({"schema":[[0,{"handedness":"left","hasHand":true,"jointSequence":["wrist"]}]],"frames":)";
     const std::string hand = ",0,0,0,0,0,0,1,[0,0,0,0,0,0,0,1,[0,0,0,0,0,0,1,0.02]]]";
     for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-             {"{", "a.json: parse error"},
-             {"[]", "not an IWER capture"},
+             {schema + "[[0 0]]}", "a.json: line 1: its JSON is malformed"},
+             {schema + "3}", "not an IWER capture"},
              {schema + "[[0,0,0,0,0,0,0,1]]}", "no frame with a hand"},
              {schema + "[[0,0,0,0,0,0,0,1,[0,1]]]}", "a.json: frame 1: "},
              {schema + "[[5" + hand + ",[4" + hand + "]}", "frame 2: time goes back"},

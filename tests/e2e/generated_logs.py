@@ -78,7 +78,7 @@ AXES = {
 }
 
 
-def spelled(wrist, palm, thumb, finger, little="little", metacarpals=FINGERS):
+def spelled(wrist, palm, thumb, finger, little="little", metacarpals=FINGERS, extras=()):
     """Each joint's name, or None for one that the toolkit lacks."""
     names = dict(zip(["wrist", "palm", *THUMB], [wrist, palm, *thumb], strict=True))
     for own in FINGERS:
@@ -86,7 +86,7 @@ def spelled(wrist, palm, thumb, finger, little="little", metacarpals=FINGERS):
         for part, pattern in zip(PARTS, finger, strict=True):
             is_there = pattern and (part != "metacarpal" or own in metacarpals)
             names[f"{own}_{part}"] = is_there and pattern.format(word, word.title(), word.upper())
-    return [(names[joint], JOINTS.index(joint)) for joint in JOINTS if names[joint]]
+    return [(names[joint], JOINTS.index(joint)) for joint in JOINTS if names[joint]] + [(name, None) for name in extras]
 
 
 def numbered(joints):
@@ -116,8 +116,8 @@ SPELLINGS = {
         [f"Hand_{{1}}{p}" for p in (0, 1, 2, 3, "Tip")],
         "pinky",
         ["little"],
-    )
-    + [("Hand_ForearmStub", None), ("Hand_Thumb0", None)],
+        ["Hand_ForearmStub", "Hand_Thumb0"],
+    ),
     "mrtk": spelled(
         "Wrist",
         "Palm",
@@ -132,8 +132,13 @@ SPELLINGS = {
         ["{0}_metacarpal", "{0}_01", "{0}_02", "{0}_03", None],
         "pinky",
     ),
-    "arkit": spelled("wrist", None, ["thumb" + p for p in ARKIT], ["{0}Finger" + p for p in ["Metacarpal", *ARKIT]])
-    + [("forearmWrist", None), ("forearmArm", None)],
+    "arkit": spelled(
+        "wrist",
+        None,
+        ["thumb" + p for p in ARKIT],
+        ["{0}Finger" + p for p in ["Metacarpal", *ARKIT]],
+        extras=["forearmWrist", "forearmArm"],
+    ),
     "26": numbered(JOINTS),
     "26, wrist first": numbered(["wrist", "palm", *JOINTS[2:]]),
     "25": numbered(JOINTS[1:]),
@@ -260,11 +265,14 @@ def hand_values(style, clip, frame, side):
     positions, turns = poses_in(style, clip, present[0] if is_lost else frame, side)
     # What the toolkit has and OpenXR lacks lies at the wrist.
     spare = (positions[WRIST] if style.space == "world" else np.zeros(3)), turns[WRIST]
+    blanks = {"zeros": 0.0, "nan": float("nan"), "empty": None}
+
+    def as_written(value):
+        return blanks[style.loss] if is_lost and style.loss in blanks else round(float(value), 7)
+
     joints = {}
     for name, index in SPELLINGS[style.spelling]:
         values = joint_values(style, *(spare if index is None else (positions[index], turns[index])))
-        blank = {"zeros": 0.0, "nan": float("nan"), "empty": None}
-        as_written = (lambda _: blank[style.loss]) if is_lost and style.loss in blank else lambda v: round(float(v), 7)
         joints[name] = {key: [(part, as_written(v)) for part, v in vector] for key, vector in values.items()}
     marks = {"tracked": {"isTracked": not is_lost}, "confidence": {"confidence": -1 if is_lost else 0.9}}
     return marks.get(style.loss, {}), joints

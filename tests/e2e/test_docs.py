@@ -8,7 +8,9 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
+import numpy as np
 import pytest
+from generated_logs import Clip
 from harness import BUILD, HANDSCOPE, OWN_HAND, ROOT, report, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,7 +44,10 @@ def stand_ins(tmp_path_factory):
     run("tune", folder / "a.hands", "-o", folder / "a.json")
     (folder / "my-game").write_text(f"#!/bin/sh\nexec {shlex.quote(str(BUILD / 'plain_client'))} frames=20\n")
     (folder / "my-game").chmod(0o755)
+    run("record", folder / "b.csv", "--source", "sim", "--seconds", 0.2)
+    np.save(folder / "a.npy", Clip.read(folder / "b.csv").positions[:, 1])
     return {
+        ".npy": folder / "a.npy",
         ".hands": folder / "a.hands",
         ".csv": folder / "a.csv",
         ".json": folder / "a.json",

@@ -8,7 +8,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from generated_logs import JOINTS, SPELLINGS, Clip, Style, write_log
+from generated_logs import JOINTS, SIDES, SPELLINGS, Clip, Style, write_log
 from harness import read_csv, refusal, report, run
 from test_limits import capped
 from test_recordings import codes
@@ -104,9 +104,16 @@ def shapes(times, left, right):
     timed = [[time, *row] for time, row in zip(times, flat, strict=True)]
     names = [JOINTS[index] for index in MEDIAPIPE]
     one, untimed = ["--hand", "right"], ["--hand", "right", "--rate", 90]
-    tagged = lambda hand: [{"name": name, "pos": point} for name, point in zip(names, hand.tolist(), strict=True)]  # noqa: E731
-    both = lambda frame: [("Left", left[frame]), ("Right", right[frame])][:: 1 if frame % 2 else -1]  # noqa: E731
-    german = lambda point: "(" + ", ".join(f"{value:.6f}".replace(".", ",") for value in point) + ")"  # noqa: E731
+
+    def tagged(hand):
+        return [{"name": name, "pos": point} for name, point in zip(names, hand.tolist(), strict=True)]
+
+    def both(frame):
+        return [("Left", left[frame]), ("Right", right[frame])][:: 1 if frame % 2 else -1]
+
+    def german(point):
+        return "(" + ", ".join(f"{value:.6f}".replace(".", ",") for value in point) + ")"
+
     yield "no header.csv", table(None, timed), one
     yield "savetxt.txt", "# made by numpy\n" + table(None, flat, "  "), untimed
     yield "pandas.csv", table(["", *range(63)], ([f, *flat[f]] for f in count)), untimed
@@ -293,6 +300,16 @@ def test_a_hand_that_comes_late_is_not_missed_however_the_rows_are_sorted(data, 
     for style in (Style(vectors="cell", rotation="none"), Style(row="hand", rotation="none", sorts_by_hand=True)):
         read = read_back(write_log(style, whole, tmp_path / "late"))
         assert np.allclose(read.positions, whole.positions, atol=1e-5, equal_nan=True)
+
+    seen = [(at, frame) for at in (1, 0) for frame in np.nonzero(whole.has(SIDES[at]))[0]]
+    rows = ([whole.times[f], f"{SIDES[at]}_{name}", *whole.positions[f, at, j]] for at, f in seen for name, j in SPELLINGS["mrtk"])
+    (tmp_path / "long.csv").write_text(table(["t", "joint", *"xyz"], rows))
+    hands = [{SIDES[at]: whole.positions[f, at].tolist() for at in (0, 1) if (at, f) in seen} for f in range(len(whole.times))]
+    (tmp_path / "late.json").write_text(json.dumps([{"t": t} | each for t, each in zip(whole.times, hands, strict=True)]))
+    for name in ("long.csv", "late.json"):
+        read = read_back(tmp_path / name)
+        for at, side in enumerate(SIDES):
+            assert np.allclose(read.positions[read.has(side), at], whole.positions[whole.has(side), at], atol=1e-5)
 
 
 def test_a_log_that_is_cut_off_gives_its_whole_frames_and_says_so(data, clip, tmp_path):

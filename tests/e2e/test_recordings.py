@@ -43,7 +43,8 @@ def test_csv_and_hands_convert_both_ways_without_loss(take, tmp_path):
     assert "never overwritten" in refusal("convert", take, take, "--force")
     assert "--force" in refusal("convert", take, tmp_path / "a.csv")
     assert ".hands or .csv" in refusal("convert", take, tmp_path / "a.json")
-    assert "are for CSV" in refusal("check", take, "--units", "mm")
+    assert "has times of its own" in refusal("check", take, "--rate", 30)
+    assert "this file has its own" in refusal("check", tmp_path / "a.csv", "--rate", 30)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "b.hands", "c.csv", "take.hands"]
 
 
@@ -93,8 +94,9 @@ def test_a_unity_log_in_centimetres_gives_the_clean_files_result(data, tmp_path)
         return {name: cell.replace(".", ",") for name, cell in cells.items()}
 
     log = write_csv(tmp_path / "log.csv", [as_unity(r) for r in read_csv(clean) if r["joint"] != "palm"], delimiter=";")
-    assert "hand-scale" in codes(report("check", log, status=1))
-    assert "wrong-hand" in codes(report("check", log, "--units", "cm", status=1))
+    assert report("pinch", log) == report("pinch", clean)
+    assert "hand-scale" in codes(report("check", log, "--units", "m", status=1))
+    assert "wrong-hand" in codes(report("check", log, "--axes", "openxr", status=1))
     run("convert", log, tmp_path / "log.hands", "--units", "cm", "--axes", "unity")
     checked = report("check", tmp_path / "log.hands")
     assert (codes(checked), checked["derived"]) == ([], ["palm", "flags", "active", "focused"])

@@ -1,7 +1,6 @@
 """What VDXR, SteamVR and Wayland are known to do, played by the scripted runtime and a headless Weston."""
 
 import json
-import os
 import signal
 import subprocess
 import time
