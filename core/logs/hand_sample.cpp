@@ -19,13 +19,10 @@ struct Span {
 
 std::vector<Span> rigid_spans() {
     using enum Joint;
-    std::vector<Span> spans{{index_proximal, middle_proximal},
-                            {middle_proximal, ring_proximal},
-                            {ring_proximal, little_proximal},
-                            {index_proximal, little_proximal},
-                            {palm, middle_proximal},
-                            {palm, wrist},
-                            {wrist, thumb_proximal}};
+    std::vector<Span> spans{{index_proximal, middle_proximal}, {middle_proximal, ring_proximal},
+                            {ring_proximal, little_proximal},  {index_proximal, little_proximal},
+                            {palm, middle_proximal},           {palm, wrist},
+                            {wrist, thumb_proximal},           {wrist, thumb_metacarpal}};
     for (const Joint joint : digit_joints & ~metacarpals) {
         spans.push_back({parents[joint], joint});
     }

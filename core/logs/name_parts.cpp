@@ -95,6 +95,8 @@ constexpr auto vocabulary = std::to_array<Words>({
     {"thumb", is_digit_of_hand<Digit::thumb>}, {"index", is_digit_of_hand<Digit::index>},
     {"middle mid", is_digit_of_hand<Digit::middle>}, {"ring", is_digit_of_hand<Digit::ring>},
     {"little pinky pinkie", is_digit_of_hand<Digit::little>},
+    // C# prints OVR's thumb tip as Hand_MaxSkinnable, which has the same number.
+    {"skinnable", [](NameParts& name) { name.digit = Digit::thumb; name.part = Part::tip; }},
     {"wrist", [](NameParts& name) { name.joint = Joint::wrist; }},
     {"palm", [](NameParts& name) { name.joint = Joint::palm; }},
     {"metacarpal meta cmc carp", is_part<Part::metacarpal>}, {"proximal prox", is_part<Part::proximal>},
@@ -133,7 +135,7 @@ constexpr auto vocabulary = std::to_array<Words>({
      "direction dir euler angle angles roll pitch yaw scale acceleration accel visibility presence delta dt duration "
      "latency dominant width length", sets<&NameParts::is_foreign>},
     {"t finger fingers phalanx joints bones landmarks keypoints points lm kp xr ext data frames items samples records "
-     "name type label category class value tracking state status linear start prev center centre origin from "
+     "max name type label category class value tracking state status linear start prev center centre origin from "
      "columns column col row c m mm cm d info header metadata", [](NameParts& /*name*/) {}},
 });
 // clang-format on

@@ -21,7 +21,13 @@ Base find_base(const HandSample& sample) {
         return Base::anchor;
     }
     const auto misfit = measure_misfit(sample);
-    return misfit && misfit->with_wrist_at_zero + 0.02F < misfit->as_it_stands ? Base::wrist : Base::none;
+    // A wrist that is near the origin fits about as well at it, and must then fit clearly better.
+    const auto is_far = [](const SampledHand& each) {
+        const auto at = positions_of(each.hand).second;
+        return glm::length(at[Joint::wrist]) > glm::distance(at[Joint::index_proximal], at[Joint::little_proximal]);
+    };
+    const float margin = std::ranges::all_of(sample.all(), is_far) ? 0 : 0.02F;
+    return misfit && misfit->with_wrist_at_zero + margin < misfit->as_it_stands ? Base::wrist : Base::none;
 }
 
 /// Up to 1 where a direction is always that one of the base's own axes, or with none given, the same one. Steadiness

@@ -11,12 +11,16 @@ namespace {
 
 constexpr std::size_t most_proposals = 24;
 
-std::size_t count_joints(const GroupReading& reading) {
+JointSet joints_read_by(const GroupReading& reading) {
     JointSet joints;
     for (const Slot& slot : reading.slots) {
         joints.add(slot.joint.value_or(Joint::wrist));
     }
-    return static_cast<std::size_t>(joints.size());
+    return joints;
+}
+
+std::size_t count_joints(const GroupReading& reading) {
+    return static_cast<std::size_t>(joints_read_by(reading).size());
 }
 
 bool is_of_the_head(const GroupReading& reading) {
@@ -77,8 +81,10 @@ bool LayoutBuilder::goes_with_lead(const GroupReading& other) const {
         return field > Field::flags || (field <= Field::m22 && is_of_its_family && (name.says_hand || name.side));
     }
     const bool is_a_root = other.numbered == 0 && count_joints(other) <= 2;
-    return is_a_root ||
-           (other.numbered == lead_.numbered && (!other.has_positions() || (is_kin(other) && other.numbered == 0)));
+    // A rig's tips may be named unlike its bones.
+    const bool fills_a_gap =
+        other.numbered == 0 && (is_kin(other) || (joints_read_by(other) & joints_read_by(lead_)).empty());
+    return is_a_root || (other.numbered == lead_.numbered && (!other.has_positions() || fills_a_gap));
 }
 
 void LayoutBuilder::find_hands(std::span<const GroupReading* const> readings) {

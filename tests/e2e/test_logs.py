@@ -191,6 +191,18 @@ def shapes(times, left, right):
         ),
         [],
     )
+    bones = [
+        "Hand_Start",
+        *(f"Hand_{d}{p}" for d in ("Thumb", "Index", "Middle", "Ring", "Pinky") for p in (1, 2, 3, "Tip")),
+    ]
+    for file, spelled in (
+        ("enum names.csv", [bone.replace("ThumbTip", "MaxSkinnable") for bone in bones]),
+        (
+            "markers.csv",
+            ["b_wrist", *(bone[5:] + "_marker" if "Tip" in bone else "b_" + bone[5:] for bone in bones[1:])],
+        ),
+    ):
+        yield file, table(["time", *(f"{bone}_{a}" for bone in spelled for a in "xyz")], timed), one
     yield "bare.json", json.dumps(right.tolist()), untimed
     yield (
         "tasks.json",
@@ -302,10 +314,19 @@ def test_a_hand_that_comes_late_is_not_missed_however_the_rows_are_sorted(data, 
         assert np.allclose(read.positions, whole.positions, atol=1e-5, equal_nan=True)
 
     seen = [(at, frame) for at in (1, 0) for frame in np.nonzero(whole.has(SIDES[at]))[0]]
-    rows = ([whole.times[f], f"{SIDES[at]}_{name}", *whole.positions[f, at, j]] for at, f in seen for name, j in SPELLINGS["mrtk"])
+    rows = (
+        [whole.times[f], f"{SIDES[at]}_{name}", *whole.positions[f, at, j]]
+        for at, f in seen
+        for name, j in SPELLINGS["mrtk"]
+    )
     (tmp_path / "long.csv").write_text(table(["t", "joint", *"xyz"], rows))
-    hands = [{SIDES[at]: whole.positions[f, at].tolist() for at in (0, 1) if (at, f) in seen} for f in range(len(whole.times))]
-    (tmp_path / "late.json").write_text(json.dumps([{"t": t} | each for t, each in zip(whole.times, hands, strict=True)]))
+    hands = [
+        {SIDES[at]: whole.positions[f, at].tolist() for at in (0, 1) if (at, f) in seen}
+        for f in range(len(whole.times))
+    ]
+    (tmp_path / "late.json").write_text(
+        json.dumps([{"t": t} | each for t, each in zip(whole.times, hands, strict=True)])
+    )
     for name in ("long.csv", "late.json"):
         read = read_back(tmp_path / name)
         for at, side in enumerate(SIDES):
