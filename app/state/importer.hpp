@@ -14,13 +14,12 @@ struct ImportDraft {
     bool is_outdated = true;
 };
 
-/// Keeps the import dialog's draft, and makes its previews on the worker.
+/// Keeps the import dialog's draft, and makes its previews on the worker. The draft stays until its log has opened.
 class Importer {
 public:
     explicit Importer(Services& services) : services_{services} {}
 
     void handle(const intent::DraftImport& draft);
-    void handle(const intent::Import& /*import*/) { draft_.reset(); }
     void handle(const intent::CancelImport& /*cancel*/) { draft_.reset(); }
     void handle(const intent::SaveLayout& save);
 

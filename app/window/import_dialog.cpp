@@ -100,8 +100,7 @@ void draw_answers(Context& context, const ImportDraft& draft) {
     }
     tooltip("For --layout, or to drop on this window with another log from the same logger.");
     ImGui::SameLine();
-    const bool can_escape = !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
-    if (button("Cancel") || (can_escape && ImGui::IsKeyPressed(ImGuiKey_Escape, false))) {
+    if (button("Cancel")) {
         context.ask(intent::CancelImport{});
     }
     ImGui::SameLine(0, em(1));
@@ -159,7 +158,7 @@ render::Picture ImportDialog::draw(Context& context, const ImportDraft& draft) {
     ImGui::EndChild();
     close_gap();
     begin_pane("findings", {});
-    if (!context.workspace.messages().empty()) {
+    if (!context.workspace.messages().empty() || (context.workspace.jobs().is_busy() && !draft.is_outdated)) {
         const WidgetScope notices{"notices"};
         draw_messages(context);
     }

@@ -201,7 +201,8 @@ void HandCompleter::turn_joints(Hand& hand, Side side) const {
     const auto [x, y, z, w] = orientations_of(along, hinges);
     const std::uint8_t palm_bits = shared_bits(hand, spanning_knuckles | JointSet{Joint::middle_metacarpal});
     for (const Joint joint : unrecorded_.orientations) {
-        if (const std::size_t lane = std::to_underlying(joint); !std::isnan(w[lane])) {
+        if (const std::size_t lane = std::to_underlying(joint);
+            !std::isnan(w[lane]) && !hand.joints[joint].flags.has(Flag::orientation_valid)) {
             JointSample& sample = hand.joints[joint];
             sample.pose.orientation = glm::quat::wxyz(w[lane], x[lane], y[lane], z[lane]);
             const auto bits = palm_bits & sample.flags.bits & hand.joints[bone_ends[joint].second].flags.bits;

@@ -100,14 +100,14 @@ std::vector<Candidate> measure(const std::vector<RowLayout>& layouts, const Tabl
 void judge(std::span<const Candidate> candidates, LogPlan& plan, const ImportOptions& options) {
     const Candidate& best = candidates.front();
     const bool is_measured = best.misfit != unmeasured;
-    if (best.order && !options.joint_order) {
+    if (best.order && !options.joint_order && is_measured) {
         const auto rival = std::ranges::find_if(candidates.subspan(1),
                                                 [&](const Candidate& each) { return each.layout == best.layout; });
-        if (is_measured && best.misfit > largest_misfit_by_number) {
+        if (best.misfit > largest_misfit_by_number) {
             plan.questions.push_back({fmt::format("its {} numbered joints make a hand in no order that Handscope knows",
                                                   best.layout->numbered),
                                       "name its columns with --layout FILE"});
-        } else if (is_measured && rival != candidates.end() && rival->misfit < best.misfit + clear_lead) {
+        } else if (rival != candidates.end() && rival->misfit < best.misfit + clear_lead) {
             plan.questions.push_back({fmt::format("its numbered joints could be {} or {}",
                                                   joint_order_titles[*best.order], joint_order_titles[*rival->order]),
                                       "choose their joint_order with --layout FILE"});

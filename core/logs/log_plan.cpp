@@ -15,9 +15,9 @@ constexpr std::size_t sample_stride = 4;
 /// Only for a preview, until the user has said.
 constexpr double guessed_rate_hz = 30;
 
-void drop_roles(RowLayout& layout, bool (*is_dropped)(const ColumnRole&)) {
+void drop_anchors(RowLayout& layout) {
     for (std::optional<ColumnRole>& role : layout.roles) {
-        role = role && role->owner != Owner::head && is_dropped(*role) ? std::nullopt : role;
+        role = role && role->owner != Owner::head && !role->joint && role->field <= Field::m22 ? std::nullopt : role;
     }
 }
 
@@ -76,6 +76,22 @@ std::string name_joints(JointSet joints) {
     return fmt::to_string(fmt::join(names, ", "));
 }
 
+/// Where a log has flags, a joint that is never VALID is a fault, and not one to work out.
+Unrecorded joints_without_columns(const RowLayout& layout) {
+    JointSet named;
+    for (const JointName& name : layout.joint_names) {
+        named = name.joint ? named | JointSet{*name.joint} : named;
+    }
+    Unrecorded unrecorded{JointSet::all(), JointSet::all()};
+    for (const std::optional<ColumnRole>& role : layout.roles) {
+        if (role && role->owner != Owner::head && role->field <= Field::m22) {
+            JointSet& lacking = is_position(role->field) ? unrecorded.positions : unrecorded.orientations;
+            lacking = lacking & ~(role->joint ? JointSet{*role->joint} : named);
+        }
+    }
+    return unrecorded;
+}
+
 void plan_completion(LogPlan& plan, Unrecorded unrecorded, bool drops_orientations) {
     Details& details = plan.meaning.details;
     unrecorded.orientations = drops_orientations ? JointSet::all() : unrecorded.orientations;
@@ -123,14 +139,14 @@ void plan_hands(LogPlan& plan, HandSample& sample, const ImportOptions& options)
     layout.first_side = found.first_side.value_or(Side::right);
 
     // Without the fingers' orientations, nothing shows what convention the wrist's is in.
-    const Unrecorded unrecorded = sample.unrecorded();
+    const Unrecorded unrecorded = layout.column_of(Field::flags) ? joints_without_columns(layout) : sample.unrecorded();
     const bool has_only_a_root = unrecorded.orientations.has_all(knuckles) &&
                                  unrecorded.orientations != JointSet::all() &&
                                  can_be_completed(~unrecorded.positions) && !options.axes && !layout.is_ours;
     const bool drops_orientations = found.has_useless_orientations || has_only_a_root;
     plan_completion(plan, unrecorded, drops_orientations);
     if (placement.base != Placement::Base::anchor && !layout.column_of(Field::joint)) {
-        drop_roles(layout, [](const ColumnRole& role) { return !role.joint && role.field <= Field::m22; });
+        drop_anchors(layout);
     }
     if (placement.base != Placement::Base::none || drops_orientations) {
         plan.meaning.place = [placement, drops_orientations](StampedRows& rows) {

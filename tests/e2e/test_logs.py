@@ -90,6 +90,15 @@ def test_a_mirrored_hand_in_our_own_csv_or_in_openxrs_axes_stays_a_fault(data, c
         assert set(codes(report("check", log, status=1))) == {"wrong-hand"}
 
 
+def test_a_joint_that_a_logs_flags_call_invalid_is_not_made_up(data, tmp_path):
+    rows = read_csv(data / "recordings/leap-pinch-single.csv")
+    flagged = ([*list(row.values())[:6], 0 if row["joint"] == "ring_metacarpal" else 15] for row in rows)
+    (tmp_path / "log.csv").write_text(table(["time", "side", "joint", *"xyz", "flags"], flagged))
+    checked = report("check", tmp_path / "log.csv", status=1)
+    assert (codes(checked), checked["findings"][0]["joints"]) == (["invalid-joints"], ["ring_metacarpal"])
+    assert "orientations" in checked["derived"]
+
+
 def points(hand):
     return [dict(zip("xyz", point, strict=True)) for point in hand.tolist()]
 
