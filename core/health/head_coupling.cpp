@@ -25,7 +25,7 @@ float least_clearness(float samples) {
 } // namespace
 
 bool HeadCouplingCheck::add_sample(const Sample& sample) {
-    std::shift_left(samples_.begin(), samples_.end(), 1);
+    std::ranges::rotate(samples_, samples_.begin() + 1);
     samples_.back() = sample;
     if (++sample_count_ < samples_.size()) {
         return false;

@@ -65,8 +65,9 @@ void HealthMonitor::check_pace(const Frame& frame, Time step) {
 void HealthMonitor::check_hand(const Frame& frame, Side side, std::int64_t weight) {
     Watch& watch = hands_[side];
     const JointSet swapped_before = watch.swaps.swapped();
-    const Hand& hand =
+    const Hand* mended =
         watch.swaps.check(frame.time, frame.hands[side], unrecorded_, watch.stale, watch.reading.scale, watch.log);
+    const Hand& hand = mended != nullptr ? *mended : frame.hands[side];
     read_hand(hand, frame.focused, unrecorded_, watch.reading, watch.log);
     watch.reading.has_orientation = watch.reading.has_orientation & ~watch.swaps.swapped();
     if (watch.swaps.swapped() != swapped_before) {

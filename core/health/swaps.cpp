@@ -79,11 +79,11 @@ std::optional<SwapCheck::Swap> SwapCheck::search(Figure figure, JointSet excused
     return best;
 }
 
-const Hand& SwapCheck::check(Time now, const Hand& hand, const Unrecorded& unrecorded, JointSet stale, float scale,
+const Hand* SwapCheck::check(Time now, const Hand& hand, const Unrecorded& unrecorded, JointSet stale, float scale,
                              FaultLog& log) {
     const auto figure = figure_of(hand, unrecorded, scale);
     if (!figure) {
-        return hand;
+        return nullptr;
     }
     const float distortion = distortion_of(*figure);
     if (swap_) {
@@ -106,7 +106,7 @@ const Hand& SwapCheck::check(Time now, const Hand& hand, const Unrecorded& unrec
         frames_to_wait_ = swap_ ? 0 : std::exchange(next_wait_, std::min(2 * next_wait_, longest_wait));
     }
     if (!swap_) {
-        return hand;
+        return nullptr;
     }
     if (evidence_ >= enough_evidence) {
         log.raise(
@@ -114,7 +114,7 @@ const Hand& SwapCheck::check(Time now, const Hand& hand, const Unrecorded& unrec
     }
     mended_ = hand;
     swap_->exchange(mended_.joints);
-    return mended_;
+    return &mended_;
 }
 
 } // namespace handscope

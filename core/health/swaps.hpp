@@ -10,9 +10,9 @@ namespace handscope {
 /// Whether two joints, or two digits, have changed places: the hand is misshapen, and sound once they change back.
 class SwapCheck {
 public:
-    /// Returns the hand to go on checking, which is a mended copy if there is a swap. `scale` is its size. Joints that
+    /// Returns a mended copy to go on checking, or null if there is no swap. `scale` is its size. Joints that
     /// are unrecorded or stale take no part in one.
-    const Hand& check(Time now, const Hand& hand, const Unrecorded& unrecorded, JointSet stale, float scale,
+    const Hand* check(Time now, const Hand& hand, const Unrecorded& unrecorded, JointSet stale, float scale,
                       FaultLog& log);
     /// Their orientations may or may not have gone with their positions, and cannot be judged.
     JointSet swapped() const { return swap_ ? swap_->joints() : JointSet{}; }

@@ -3,8 +3,6 @@
 #include "core/base/error.hpp"
 #include "core/gltf/animation.hpp"
 
-#include <assimp/scene.h>
-
 #include <algorithm>
 #include <unordered_map>
 

@@ -3,7 +3,7 @@
 #include "core/gltf/document.hpp"
 #include "core/model/model.hpp"
 
-struct aiScene;
+#include <assimp/scene.h>
 
 namespace handscope {
 

@@ -292,11 +292,11 @@ void GroupReader::read(const std::vector<std::size_t>& group, Kind kind) {
     const auto is_side_of_matrix = [&](std::size_t back) {
         return count >= back && (extents_[count - back] == 3 || extents_[count - back] == 4);
     };
-    if (name_->letter && is_side_of_matrix(1) && (kind == Kind::matrix || kind == Kind::pose)) {
-        read_with_components({count - 1});
-    } else if (name_->letter || scalar_field(kind)) {
+    const bool has_lettered_columns =
+        name_->letter && is_side_of_matrix(1) && (kind == Kind::matrix || kind == Kind::pose);
+    if (!has_lettered_columns && (name_->letter || scalar_field(kind))) {
         read_with_components({});
-    } else if (is_side_of_matrix(1) && is_side_of_matrix(2)) {
+    } else if (!has_lettered_columns && is_side_of_matrix(1) && is_side_of_matrix(2)) {
         read_with_components({count - 2, count - 1});
     } else if (count > 0 && extents_.back() <= 16) {
         read_with_components({count - 1});

@@ -33,7 +33,7 @@ bool has_seen_enough(const RowLayout& layout, const std::vector<ColumnFacts>& co
     };
     const bool may_lack_a_hand = owners.size() < 2 && !is_joint_a_row &&
                                  (layout.has_a_name_for_its_hand || std::ranges::any_of(columns, is_silent));
-    return values >= (is_joint_a_row ? 1000 : 24) && !(table.may_gain_columns() && may_lack_a_hand);
+    return values >= (is_joint_a_row ? 1000U : 24U) && !(table.may_gain_columns() && may_lack_a_hand);
 }
 
 std::vector<RowLayout> survey(LogPlan& plan, const ImportOptions& options) {

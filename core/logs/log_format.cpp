@@ -26,6 +26,7 @@ std::unique_ptr<FrameReader> read_log(const std::filesystem::path& path, const I
     const logs::LogPlan plan = logs::plan_log(std::move(table), options);
     if (!plan.questions.empty()) {
         std::vector<std::string> questions;
+        questions.reserve(plan.questions.size());
         for (const auto& [problem, option] : plan.questions) {
             questions.push_back(fmt::format("{}; {}", problem, option));
         }

@@ -221,6 +221,7 @@ LogPlan plan_log(std::unique_ptr<Table> table, const ImportOptions& options) {
     choose_layout(plan, options);
     if (!plan.has_positions()) {
         std::vector<std::string> names;
+        names.reserve(plan.columns.size());
         for (const ColumnFacts& column : plan.columns) {
             names.push_back(printable(column.name.substr(0, 40)));
         }

@@ -36,7 +36,7 @@ public:
 /// A task that fills parts, and appends each to `whole`. The first is `empty`, and `next_part` makes each later one
 /// from the one before it.
 template <class Part>
-ScanTask appending_task(const Part& empty, Part& whole, auto next_part) {
+ScanTask appending_task(const Part& empty, Part& whole, const auto& next_part) {
     const auto part = std::make_shared<Part>(empty);
     return {[part](const Frame& frame) { part->add(frame); },
             [part, next_part, &whole](const FrameReader& /*reader*/, bool /*is_last*/) {
