@@ -132,10 +132,11 @@ void JointsPanel::draw(Context& context) {
         for (int column = 0; column < format.components; ++column) {
             ImGui::TableNextColumn();
             if (values) {
-                right_aligned(fmt::format(fmt::runtime(is_derived ? "({:.{}f})" : "{:.{}f}"), (*values)[column], format.decimals),
-                              !std::isfinite((*values)[column]) ? palette::invalid
-                              : is_derived                      ? dim_text
-                                                                : palette::plain);
+                right_aligned(
+                    fmt::format(fmt::runtime(is_derived ? "({:.{}f})" : "{:.{}f}"), (*values)[column], format.decimals),
+                    !std::isfinite((*values)[column]) ? palette::invalid
+                    : is_derived                      ? dim_text
+                                                      : palette::plain);
             } else {
                 right_aligned(no_value, dim_text);
             }

@@ -19,12 +19,17 @@ struct Reader {
 };
 
 constexpr std::array readers{
-    Reader{"--reader=gltf", "input.glb", read_gltf},           Reader{"--reader=map", "input.json", read_map},
-    Reader{"--reader=csv", "input.csv", read_log},          Reader{"--reader=json", "input.json", read_log},
-Reader{"--reader=array", "input.npz", read_log}, Reader{"--reader=layout", "input.json", read_layout_file},
-Reader{"--reader=animation", "input.glb", read_model_animation},
-    Reader{"--reader=hands", "input.hands", read_hands},       Reader{"--reader=chunk", "input.chunk", read_chunk},
-    Reader{"--reader=preset", "input.json", read_preset_file}, Reader{"--reader=labels", "input.csv", read_label_file},
+    Reader{"--reader=gltf", "input.glb", read_gltf},
+    Reader{"--reader=map", "input.json", read_map},
+    Reader{"--reader=csv", "input.csv", read_log},
+    Reader{"--reader=json", "input.json", read_log},
+    Reader{"--reader=array", "input.npz", read_log},
+    Reader{"--reader=layout", "input.json", read_layout_file},
+    Reader{"--reader=animation", "input.glb", read_model_animation},
+    Reader{"--reader=hands", "input.hands", read_hands},
+    Reader{"--reader=chunk", "input.chunk", read_chunk},
+    Reader{"--reader=preset", "input.json", read_preset_file},
+    Reader{"--reader=labels", "input.csv", read_label_file},
 };
 
 /// The entry points carry no context.

@@ -1,10 +1,10 @@
-#include "core/pinch/pinch_log.hpp"
-#include "core/recording/chunk_codec.hpp"
-#include "tests/fuzz/readers.hpp"
 #include "core/health/monitor.hpp"
 #include "core/logs/layout_file.hpp"
 #include "core/logs/preview.hpp"
+#include "core/pinch/pinch_log.hpp"
+#include "core/recording/chunk_codec.hpp"
 #include "core/retarget/animation_reader.hpp"
+#include "tests/fuzz/readers.hpp"
 
 #include <zstd.h>
 
